@@ -1,0 +1,190 @@
+"""Episodes as flat arrays, the one data structure that everything else reads.
+
+An episode is a list of steps (S₀, R₀) … (S_T, R_T), where R_k is the reward received on
+leaving S_k. Sutton & Barto call the same number R_{k+1}.
+"""
+
+import math
+import reprlib
+import struct
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mcfv.labels import state_order
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Flags: TypeAlias = NDArray[np.bool_]
+Pairs: TypeAlias = Iterable[Iterable[Sequence[Any]]]
+Progress: TypeAlias = Callable[[float], None]
+"""Told now and then what share of a long job is done, from 0 to 1."""
+
+MAX_STEPS = 5_000_000
+"""The most steps that a file or a simulation may hold."""
+MAX_REWARD = 1e100
+"""Keeps returns, and their squares, far from overflow."""
+
+
+class EpisodeError(ValueError):
+    """The episodes can't be used. The message says what is wrong, where, and what to do."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Episodes:
+    """Immutable episodes, laid end to end. Build them with `from_pairs` or `from_arrays`.
+
+    Step i is in state `labels[codes[i]]` and earns `rewards[i]`. Episode e (from 0) is the steps
+    `offsets[e]:offsets[e + 1]`. No episode is empty, every label is used, and labels are in
+    state order.
+    """
+
+    codes: Ints
+    rewards: Floats
+    offsets: Ints
+    labels: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        for array in (self.codes, self.rewards, self.offsets):
+            array.flags.writeable = False
+
+    @classmethod
+    def from_arrays(
+        cls, codes: ArrayLike, rewards: ArrayLike, lengths: ArrayLike, labels: Sequence[str]
+    ) -> Self:
+        """Episodes of the given lengths, whose step i is (`labels[codes[i]]`, `rewards[i]`).
+
+        Labels may repeat, go unused and come in any order. Empty episodes are left out.
+        """
+        codes, lengths = np.asarray(codes, np.intp), np.asarray(lengths, np.intp)
+        rewards = np.add(rewards, 0.0, dtype=np.float64)  # a copy, with no −0.0
+        if not (abs(rewards) <= MAX_REWARD).all():
+            step = int((abs(rewards) <= MAX_REWARD).argmin())
+            ends = lengths.cumsum()
+            episode = int(ends.searchsorted(step, "right"))
+            raise _bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
+
+        used = np.flatnonzero(np.bincount(codes, minlength=len(labels)))
+        names = np.array(labels, dtype=object)[used]
+        order = state_order(names.tolist())
+        names = names[order]
+        is_new = np.ones(len(names), bool)
+        is_new[1:] = names[1:] != names[:-1]
+        new_code = np.zeros(len(labels), np.intp)
+        new_code[used[order]] = is_new.cumsum() - 1
+        offsets = np.append(0, lengths[lengths > 0].cumsum())
+        return cls(new_code[codes], rewards, offsets, tuple(names[is_new]))
+
+    @classmethod
+    def from_pairs(cls, episodes: Pairs) -> Self:
+        """Episodes from lists of (state, reward) pairs. A state's label is `str(state)`."""
+        if isinstance(episodes, str | bytes):
+            raise EpisodeError("Expected lists of (state, reward) pairs. For text, use mcfv.parse.")
+        lists: list[Any] = list(episodes)
+        try:
+            try:
+                lengths = np.fromiter(map(len, lists), np.intp, len(lists))
+            except TypeError:  # some episodes are iterators, such as zip(states, rewards)
+                lists = [list(episode) for episode in lists]
+                lengths = np.fromiter(map(len, lists), np.intp, len(lists))
+            states = [state for episode in lists for state, _ in episode]
+            numbers = [reward for episode in lists for _, reward in episode]
+            # `struct` takes any real number and, unlike NumPy, no text and no None.
+            rewards = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
+        except (TypeError, ValueError, OverflowError, struct.error):
+            raise _first_fault(lists) from None
+        codes, labels = _factorize(states)
+        return cls.from_arrays(codes, rewards, lengths, labels)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[tuple[str, float]]]:
+        """Each episode as a list of (label, reward) pairs."""
+        for number in range(1, len(self) + 1):
+            span = self.span(number)
+            states = [self.labels[code] for code in self.codes[span].tolist()]
+            yield list(zip(states, self.rewards[span].tolist(), strict=True))
+
+    def __repr__(self) -> str:
+        return f"<Episodes: {self.describe()}>"
+
+    @property
+    def n_steps(self) -> int:
+        return len(self.codes)
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def span(self, number: int) -> slice:
+        """Where an episode's steps lie in the arrays. Episodes count from 1."""
+        if not 1 <= number <= len(self):
+            raise IndexError(f"There is no episode {number}: they run from 1 to {len(self)}.")
+        return slice(int(self.offsets[number - 1]), int(self.offsets[number]))
+
+    def describe(self) -> str:
+        """Such as "2 episodes, 7 steps, 3 states"."""
+        counts = {"episode": len(self), "step": self.n_steps, "state": len(self.labels)}
+        return ", ".join(count(n, noun) for noun, n in counts.items())
+
+
+def as_episodes(episodes: Episodes | Pairs) -> Episodes:
+    """The episodes themselves, or Episodes made from lists of pairs."""
+    return episodes if isinstance(episodes, Episodes) else Episodes.from_pairs(episodes)
+
+
+def check_gamma(gamma: float) -> float:
+    """γ as a float, if it is a discount factor."""
+    try:
+        if 0 <= gamma <= 1:
+            return float(gamma) + 0.0
+    except TypeError:
+        pass
+    raise EpisodeError(f"γ (gamma) must be a number from 0 to 1, not {gamma!r}.")
+
+
+def count(n: int, noun: str) -> str:
+    """Such as "1 step" or "1,200 steps"."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def _factorize(states: list[Any]) -> tuple[Ints, list[str]]:
+    """A code for each state, and each code's label."""
+    # Equal states can print differently (1, 1.0, True), so in general each must be printed.
+    if set(map(type, states)) not in ({str}, {int}):
+        states = list(map(str, states))
+    code_of = {state: code for code, state in enumerate(dict.fromkeys(states))}
+    codes = np.fromiter(map(code_of.__getitem__, states), np.intp, len(states))
+    return codes, list(map(str, code_of))
+
+
+def _first_fault(episodes: list[Any]) -> EpisodeError:
+    """The error for the first thing that is not a list of (state, number) pairs."""
+    for e, episode in enumerate(episodes):
+        if not isinstance(episode, Iterable):
+            return EpisodeError(f"Episode {e + 1} is not a list of (state, reward) pairs.")
+        for k, step in enumerate(episode):
+            try:
+                _, reward = step
+            except (TypeError, ValueError):
+                return EpisodeError(
+                    f"Episode {e + 1}, step {k}: {reprlib.repr(step)} is not a (state, reward) "
+                    "pair. Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]]."
+                )
+            try:
+                math.isfinite(reward)
+            except (TypeError, ValueError, OverflowError):
+                return _bad_reward(e, k, reward)
+    return EpisodeError("Expected lists of (state, reward) pairs.")
+
+
+def _bad_reward(episode: int, step: int, reward: object) -> EpisodeError:
+    shown = reward if isinstance(reward, float) else reprlib.repr(reward)
+    return EpisodeError(
+        f"Episode {episode + 1}, step {step}: the reward {shown} is not a finite number "
+        "within ±1e100. Replace it with one, such as 0 or -1.5."
+    )
