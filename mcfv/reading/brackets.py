@@ -1,0 +1,205 @@
+"""The nesting of Python or JSON text, found for the whole text at once and never evaluated.
+
+The *marks* of a text are its brackets, commas, colons and equals signs, outside strings and
+comments. A *node* is the text between two marks. A list's items are the nodes between its own marks.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcfv.episodes import Flags, Ints
+from mcfv.reading.arrays import Text, among, filled, matches, slices, trim
+from mcfv.reading.model import MAX_DEPTH, Job, ReadError, quote
+
+EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]]."
+_BLOCK = 2**18
+_STRING_OR_COMMENT = re.compile(
+    rb"""(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'(?:[^'\\\n]|\\.?)*+'?)|(?:#(?!\d)|//).*"""
+)
+_DEPTH_CHANGE = bytes((chr(byte) in "([{") + 255 * (chr(byte) in ")]}") for byte in range(256))
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """Nodes of one depth, in order. Node i lies between the marks `before[i]` and `after[i]`."""
+
+    before: Ints
+    after: Ints
+
+    def __len__(self) -> int:
+        return len(self.before)
+
+    def __getitem__(self, which: Any) -> Self:
+        return type(self)(self.before[which], self.after[which])
+
+
+class Tree:
+    """A text and its marks: their positions, characters and depths."""
+
+    def __init__(self, data: bytes, job: Job) -> None:
+        self.data = bytearray().join([b",", data, b"\n,"])  # so that all text lies between marks
+        self.bytes = np.frombuffer(self.data, np.uint8)
+        self.comments: list[bytes] = []
+        blocks, start, depth = [], 0, 0
+        while start < len(self.data):
+            job.progress(0.5 * start / len(self.data))
+            at, start = self._find_marks(start)
+            chars = self.bytes[at]
+            change = np.frombuffer(chars.tobytes().translate(_DEPTH_CHANGE), np.int8)
+            # A bracket has the depth of what it holds. A depth out of range shows before int8 wraps.
+            depths = change.cumsum(dtype=np.int8) + np.int8(depth) + (change < 0)
+            if (wrong := (depths > MAX_DEPTH) | (depths < (change < 0))).any():
+                first = wrong.argmax()
+                too_deep = f"brackets are nested more than {MAX_DEPTH} deep"
+                problem = too_deep if depths[first] > 0 else "a bracket closes that was not opened"
+                raise self._error_at(at[first], problem)
+            depth += int(change.sum())
+            blocks.append((at, chars, change, depths))
+        self.at, self.chars, change, self.depths = map(np.concatenate, zip(*blocks, strict=True))
+        self.opens, self.closes = change > 0, change < 0
+        self.is_key = among(self.chars, ":=")
+        self._check_pairs()
+
+    def roots(self) -> Nodes:
+        """The outermost brackets."""
+        ends = np.flatnonzero((self.depths == 1) & (self.opens | self.closes))
+        return Nodes(ends[::2] - 1, ends[1::2] + 1)
+
+    def items(self, nodes: Nodes) -> tuple[Nodes, Ints]:
+        """The items of these lists or objects, end to end, and how many each has."""
+        if not (is_list := self.is_list(nodes)).all():
+            odd = nodes[~is_list][:1]
+            raise self.error(odd, f"expected a list, not {quote(self.text(odd)[0])}")
+        if not len(nodes):
+            return nodes, np.zeros(0, np.intp)
+        span = slice(nodes.before[0] + 1, nodes.after[-1])
+        own = np.flatnonzero((self.depths[span] == self.depths[span.start]) & ~self.is_key[span])
+        own += span.start
+        lasts = np.flatnonzero(self.closes[own])
+        if len(lasts) > len(nodes):  # other lists lie between these
+            wanted = np.isin(own[lasts], nodes.after - 1, kind="table")
+            own = own[np.repeat(wanted, np.diff(lasts, prepend=-1))]
+            lasts = np.flatnonzero(self.closes[own])
+        # Nothing follows the bracket of an empty list, or a trailing comma.
+        is_void = self._is_blank(own[lasts - 1], own[lasts])
+        is_item = np.ones(len(own), bool)
+        is_item[lasts] = is_item[lasts[is_void] - 1] = False
+        items = Nodes(own[is_item], own[1:][is_item[:-1]])
+        return items, np.diff(lasts, prepend=-1) - 1 - is_void
+
+    def entries(self, items: Nodes) -> tuple[Text, Nodes]:
+        """The keys and the values of objects' items."""
+        if not (has_key := self.is_key[items.before + 1]).all():
+            raise self.error(items[~has_key], 'expected a name and a value, such as "reward": 1')
+        colons = items.before + 1
+        return self.text(Nodes(items.before, colons)), Nodes(colons, items.after)
+
+    def is_list(self, nodes: Nodes) -> Flags:
+        """Which nodes are in brackets of any kind."""
+        return self.opens[nodes.before + 1] & self.closes[nodes.after - 1]
+
+    def is_object(self, nodes: Nodes) -> Flags:
+        """Which nodes are like `{"state": 0}` or `Step(state=0)`."""
+        return self.is_list(nodes) & self.is_key.take(nodes.before + 2, mode="clip")
+
+    def text(self, nodes: Nodes) -> Text:
+        return slices(self.data, self.at[nodes.before] + 1, self.at[nodes.after])
+
+    def line(self, nodes: Nodes, index: int = 0) -> int:
+        """The line on which a node begins."""
+        mark = nodes.before[index]
+        return self._line_at(self.at[mark + 1])
+
+    def error(self, nodes: Nodes, problem: str) -> ReadError:
+        return ReadError(f"Line {self.line(nodes)}: {problem}. {EXAMPLE}")
+
+    def check_only_data(self, roots: Nodes) -> None:
+        """Refuse calls, arithmetic and missing commas: nothing may stand beside an inner bracket."""
+        beside = (self.opens[1:] & (self.depths[1:] > 1)) | (self.closes & (self.depths > 1))[:-1]
+        widths = np.diff(self.at)
+        beside &= (
+            (widths > 2)
+            | ((widths == 2) & (self.bytes[self.at[1:] - 1] > 32))
+            | (self.closes[:-1] & self.opens[1:])
+        )
+        marks = np.flatnonzero(beside)
+        root = roots.before.searchsorted(marks) - 1
+        marks = marks[(root >= 0) & (marks < roots.after[root])]
+        gaps = Nodes(marks, marks + 1)
+        text = trim(self.text(gaps))
+        is_call = matches(text, r"^[\w.]+$") & self.opens[marks + 1] & ~self.closes[marks]
+        is_record = is_call & (self.chars[marks + 2] == ord("="))
+        lacks_comma = self.closes[marks] & self.opens[marks + 1]
+        for index in np.flatnonzero((filled(text) & ~is_record) | lacks_comma)[:1]:
+            problem = f"{quote(text[index])} is not data, and nothing is computed"
+            if is_call[index]:
+                problem = f"a call to {quote(text[index])} is not data. Nothing is run"
+            elif not text[index].as_py():
+                problem = "a comma is missing between two brackets"
+            raise self.error(gaps[index:], problem)
+
+    def _find_marks(self, start: int) -> tuple[NDArray[np.int32], int]:
+        """The marks in one block, and where the next block starts. Comments are blanked out."""
+        block = self.bytes[start : start + _BLOCK]
+        spans = _quoted_spans(block)
+        end = len(block)
+        if len(spans) and spans[-1] >= end:  # the block ends inside a string or a comment
+            end, spans = spans[-2], spans[:-2]
+            if end == 0:
+                raise self._error_at(start, "a string or a comment is far too long")
+        for left, right in spans.reshape(-1, 2)[among(block[spans[::2]], "#/")].tolist():
+            self.comments.append(block[left:right].tobytes())
+            block[left:right] = ord(" ")
+        outside = np.repeat(
+            np.arange(len(spans) + 1) & 1 == 0, np.diff(spans, prepend=0, append=end)
+        )
+        marks = np.flatnonzero(among(block[:end], "()[]{},:=") & outside)
+        return (marks + start).astype(np.int32), start + int(end)
+
+    def _check_pairs(self) -> None:
+        """At each depth, brackets take turns to open and close, so neighbours must be a pair."""
+        unclosed = []
+        for depth in range(1, self.depths.max() + 1):
+            is_bracket = (self.depths == depth) & (self.opens | self.closes)
+            chars = np.append(np.compress(is_bracket, self.chars), np.uint8(0))
+            # In ASCII, a closing bracket comes one or two places after its opening one.
+            if (wrong := chars[1::2] - chars[:-1:2] - np.uint8(1) > 1).any():
+                at = np.append(self.at[is_bracket], len(self.data))[2 * wrong.argmax() :]
+                unclosed.append((at[1], -at[0]))
+        if unclosed:
+            raise self._error_at(-min(unclosed)[1], "a bracket is not closed")
+
+    def _is_blank(self, before: Ints, after: Ints) -> Flags:
+        last = self.at[after] - 1
+        is_blank = (after == before + 1) & ((self.bytes[last] <= 32) | (last == self.at[before]))
+        is_blank[is_blank] = ~filled(trim(self.text(Nodes(before, after)[is_blank])))
+        return is_blank
+
+    def _line_at(self, position: int) -> int:
+        return self.data.count(b"\n", 0, position) + 1
+
+    def _error_at(self, position: int, problem: str) -> ReadError:
+        return ReadError(f"Line {self._line_at(position)}: {problem}. {EXAMPLE}")
+
+
+def _quoted_spans(block: NDArray[np.uint8]) -> Ints:
+    """Where strings and comments start and end, in turn."""
+    at = np.flatnonzero(among(block, "\"'#/\\\n"))
+    is_quote = block[at] != ord("\n")
+    quotes = at[is_quote]
+    chars = block[quotes]
+    # Nearly always there is one kind of quote and nothing else, so the quotes simply pair up.
+    if (
+        among(chars[:1], "\"'").all()
+        and (chars == chars[:1]).all()
+        and not (np.logical_xor.accumulate(is_quote) & ~is_quote).any()
+        and among(block[quotes[::2][quotes[::2] > 0] - 1], "([{,:= \t\n").all()
+    ):
+        quotes[1::2] += 1
+        return np.append(quotes, len(block)) if len(quotes) % 2 else quotes
+    found = _STRING_OR_COMMENT.finditer(block.tobytes())
+    return np.array([end for match in found for end in match.span()], np.intp)
