@@ -43,8 +43,19 @@ def rewrite(text: Text, pattern: str, replacement: str) -> Text:
     return pc.replace_substring_regex(text, pattern, replacement)
 
 
+def split_lines(text: Text) -> Text:
+    return pc.split_pattern(text, "\n").flatten()
+
+
 def filled(text: Text) -> Flags:
     return np.asarray(pc.binary_length(text)) > 0
+
+
+def first_bytes(text: Text) -> NDArray[np.uint8]:
+    """The first byte of each cell. For an empty cell it means nothing."""
+    _, offsets, data = text.buffers()
+    starts = np.frombuffer(offsets, np.int32)[text.offset :][: len(text)]
+    return np.frombuffer(data or b" ", np.uint8).take(starts, mode="clip")
 
 
 def join(columns: Iterable[Text], separator: str) -> Text:

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mcfv.reading import tables
-from mcfv.reading.arrays import Text, as_text, join, plain, rewrite
+from mcfv.reading import headers, tables
+from mcfv.reading.arrays import Text, as_text, join, matches, plain, rewrite
 from mcfv.reading.model import Job, ReadError, check_size, check_steps, quote
 from mcfv.reading.rows import Rows, check_shape
 
@@ -27,7 +27,7 @@ def read_workbook(data: bytes, job: Job) -> dict[str, Rows]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _measure_workbook(data)
+        _measure_workbook(data, job)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
     except (
@@ -48,17 +48,20 @@ def read_workbook(data: bytes, job: Job) -> dict[str, Rows]:
     found = {}
     for name, sheet in sheets.items():
         if sheet.height:
-            records = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())
-            head = list(islice(records, tables.HEAD))
-            found[name] = *tables.header_score(head, job), head, records
-    best = max((score[:1] for score, *_ in found.values()), default=())
-    if not best:
+            records = (
+                [_cell_text(cell) for cell in row] for row in sheet.iter_rows(preserve_errors=True)
+            )
+            head = list(islice(records, headers.HEAD))
+            found[name] = headers.find(head, job.options), head, records
+    best = max((header[0] for header, *_ in found.values() if header), default=None)
+    if best is None:
         raise ReadError("No sheet has a header row. Add one, such as episode, state, reward.")
     result = {}
-    for name, (score, index, head, records) in found.items():
-        if score[:1] < best:
+    for name, (header, head, records) in found.items():
+        if header is None or header.is_known < best:
             job.notices.append(f"Skipped the sheet {quote(name)}, which has no table of steps.")
             continue
+        index = header.row
         tables.note_titles(head[:index], job)
         body = _reported(chain(head[index + 1 :], records), sheets[name].height, job)
         columns = tables.gather(body, len(head[index]), index + 2, is_strict=False)
@@ -74,10 +77,12 @@ def _reported(rows: Iterator[list[str]], total: int, job: Job) -> Iterator[list[
 
 
 def _cell_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(getattr(cell, "value", cell))  # an error such as #DIV/0! has a value
 
 
-def _measure_workbook(data: bytes) -> None:
+def _measure_workbook(data: bytes, job: Job) -> None:
     """Refuse a workbook whose XML, grid of cells or repeated text is too large."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), _UNPACKED)
@@ -107,6 +112,8 @@ def _measure_workbook(data: bytes) -> None:
             ).drop_null()
             size += int(lengths.take(_integers(uses.field("i")), mode="clip").sum())
             check_size(size, _UNPACKED)
+            if matches(cells, r"</f>\s*(?:<v ?/>|<v></v>|</c>)").any():
+                job.notices.append("Formulas with no saved value are read as empty cells.")
 
 
 def _tails(xml: bytes, tag: str) -> Any:

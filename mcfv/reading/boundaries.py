@@ -46,6 +46,14 @@ def find(rows: Rows, roles: Roles, job: Job, is_alone: bool) -> Boundaries:
     """The episodes' boundaries. A file that is not alone needs no marks to be an episode."""
     split, size = job.options.split, len(rows)
     ended, cut_off = _flags(rows, roles["d"], job), _flags(rows, roles["c"], job)
+    if (ended | cut_off).any() and (is_blank := cells.blanks(rows.columns[roles["r"][0]]))[
+        1:
+    ].any():
+        # A row for the terminal state may follow the flag.
+        is_late = np.append(False, (ended | cut_off)[:-1]) & is_blank & ~is_blank[0]
+        ended, cut_off = (
+            np.where(is_late, np.roll(f, 1), f & ~np.roll(is_late, -1)) for f in (ended, cut_off)
+        )
     splits = {"file": np.arange(size) == 0, **rows.splits}
     if roles["n"] and len(roles["s"]) == 1:
         chained = fields.follows(rows.columns[roles["s"][0]], rows.columns[roles["n"][0]])
@@ -75,9 +83,8 @@ def find(rows: Rows, roles: Roles, job: Job, is_alone: bool) -> Boundaries:
     order = slice(None) if found.order is None else found.order
     ends = np.flatnonzero(run_ends(found.starts))
     ended, cut_off = ended[order], cut_off[order]
-    stops = ended[ends] | (ended[ends - 1] & ~found.starts[ends])  # a terminal row may follow
-    job.cut_off(np.flatnonzero(~stops & (bool(roles["d"]) | cut_off[ends])))
-    if (ended[:-2] & ~ended[1:-1] & ~found.starts[1:-1] & ~found.starts[2:]).any():
+    job.cut_off(np.flatnonzero(~ended[ends] & (bool(roles["d"]) | cut_off[ends])))
+    if (ended[:-1] & ~ended[1:] & ~found.starts[1:]).any():
         job.notices.append(
             f"Some episodes go on after a done flag. They are split by {found.rule}."
         )
@@ -131,14 +138,10 @@ def _by_marks(
             np.array_equal(splits[name], s) for s in (splits["file"], *others.values())
         ):
             others[name] = splits[name]
-    if given is not None or not is_alone or len(rows) == 1:
-        if not others:
-            return _in_step_order(
-                rows,
-                roles,
-                job,
-                Boundaries(splits["file"], rows.marked_by if given is not None else "file"),
-            )
+    spare = [rows.headings[k] for k in roles["_"] if rows.names and _is_like_ids(rows.columns[k])]
+    if not others and (len(rows) == 1 or not is_alone or (given is not None and not spare)):
+        whole = Boundaries(splits["file"], "file" if given is None else rows.marked_by)
+        return _in_step_order(rows, roles, job, whole)
     question = "Nothing marks where episodes end. Is this all one episode?"
     if "line" in others:
         question = "Is each line an episode, or a step of one?"
@@ -150,9 +153,6 @@ def _by_marks(
         )
     answers = {_WORDINGS[name]: {"split": name} for name in (*others, "file")}
     if rows.names:
-        spare = [
-            rows.headings[k] for k in roles["_"] if rows.names[k] and _is_like_ids(rows.columns[k])
-        ]
         answers |= {f"{quote(name)} numbers the episodes": {"episode": name} for name in spare[:3]}
     elif len(rows.columns) == 3 and roles["r"] == [2] and _is_like_ids(rows.columns[0]):
         answers["the first field numbers the episodes"] = {"fields": "e,s,r"}

@@ -112,7 +112,7 @@ class Tree:
     def line(self, nodes: Nodes, index: int = 0) -> int:
         """The line on which a node begins."""
         mark = nodes.before[index]
-        return self._line_at(self.at[mark + 1])
+        return self.line_at(self.at[mark + 1])
 
     def error(self, nodes: Nodes, problem: str) -> ReadError:
         return ReadError(f"Line {self.line(nodes)}: {problem}. {EXAMPLE}")
@@ -179,11 +179,11 @@ class Tree:
         is_blank[is_blank] = ~filled(trim(self.text(Nodes(before, after)[is_blank])))
         return is_blank
 
-    def _line_at(self, position: int) -> int:
+    def line_at(self, position: int) -> int:
         return self.data.count(b"\n", 0, position) + 1
 
     def _error_at(self, position: int, problem: str) -> ReadError:
-        return ReadError(f"Line {self._line_at(position)}: {problem}. {EXAMPLE}")
+        return ReadError(f"Line {self.line_at(position)}: {problem}. {EXAMPLE}")
 
 
 def _quoted_spans(block: NDArray[np.uint8]) -> Ints:

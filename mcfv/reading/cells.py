@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -28,26 +29,31 @@ _FALSE = as_text(["false", "0", "0.0", "0,0", "no", "n", "f", "np.false_", "fals
 _CONSTANTS = {"true": "True", "false": "False", "null": "None"}
 _CONSTANTS |= {"np.True_": "True", "np.False_": "False"}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"} | {c: c for c in "\\/'\""}
+_SIMPLE_STRING = re.compile(r"""^"([^'"\\]*)"$""")
 _TUPLE_TOKEN = re.compile(rf"\s*({STRING}|[()\[\],]|[^()\[\],]+)")
 
 
 def clean_label(text: str) -> str:
     """A state's label: outer spaces go, and `(0,1)` and `[0, 1]` both become `(0, 1)`."""
-    text, unwrapped = text.strip(), text.endswith(")")
-    if len(text) > 20 * MAX_LABEL:
-        return text
-    while unwrapped:
-        text, unwrapped = re.subn(WRAPPER, r"\1", text, flags=re.ASCII)  # type: ignore[assignment]
+    text = text.strip()
+    while len(text) <= 10 * MAX_LABEL and (cleaner := _respelled_label(text)) != text:
+        text = cleaner
+    return text
+
+
+def _respelled_label(text: str) -> str:
+    if text.endswith((")", "]")):
+        text = re.sub(WRAPPER, r"\1", text, flags=re.ASCII)
     if not text.startswith(("(", "[")):
         return text
     if re.fullmatch(rf"\[\s*{NUMBER}(\s+{NUMBER})+\s*\]", text):  # as NumPy prints an array
         return f"({', '.join(text[1:-1].split())})"
     tokens = [token.strip() for token in _TUPLE_TOKEN.findall(text)]
-    depths = np.cumsum([(token in ("(", "[")) - (token in (")", "]")) for token in tokens])
-    if "," not in tokens or depths[-1] != 0 or depths[:-1].min() < 1:
+    depths = list(accumulate((token in ("(", "[")) - (token in (")", "]")) for token in tokens))
+    if "," not in tokens or depths[-1] != 0 or min(depths[:-1]) < 1:
         return text
     spelling = _CONSTANTS | {"[": "(", "]": ")", ",": ", "}
-    tokens = [re.sub(r'^"([\w -]*)"$', r"'\1'", spelling.get(token, token)) for token in tokens]
+    tokens = [_SIMPLE_STRING.sub(r"'\1'", spelling.get(token, token)) for token in tokens]
     return "".join(tokens).replace(", )", ",)")
 
 
@@ -82,7 +88,7 @@ def numbers(text: Text) -> Floats:
 
 def is_number(text: str) -> bool:
     """Whether one cell looks like a number, however it is spelled."""
-    return bool(re.fullmatch(r"[-+−–]?\.?\d[\d.,/]{0,30}(e[-+]?\d+)?", text.strip(), re.I))
+    return bool(re.fullmatch(r"[-+−–]?\.?\d([\d.,/]{0,30}[\d.])?(e[-+]?\d+)?", text.strip(), re.I))
 
 
 def blanks(text: Text) -> Flags:
@@ -123,7 +129,7 @@ def _respelled(values: Text) -> Text:
         values = rewrite(values, pattern, replacement)
     comma_groups = matches(values, r"^[-+]?[1-9]\d{0,2}(,\d\d\d)+(\.\d*)?$")
     dot_groups = matches(values, r"^[-+]?[1-9]\d{0,2}(\.\d\d\d)+(,\d*)?$")
-    has_comma = matches(values, r"^[-+]?[\d.]*,\d+([eE][-+]?\d+)?$") & ~comma_groups
+    has_comma = matches(values, r"^[-+]?[\d.]+,\d+([eE][-+]?\d+)?$") & ~comma_groups
     has_point = matches(values, r"^[-+]?[\d,]*\.\d+$|,\d\d\d,") & ~dot_groups
     if has_comma.any() and not has_point.any():
         return rewrite(pc.if_else(dot_groups, rewrite(values, r"\.", ""), values), ",", ".")

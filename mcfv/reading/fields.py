@@ -28,7 +28,7 @@ def assign(rows: Rows, job: Job) -> Roles:
             f"them by place. {'Use one or the other' if rows.names else 'These have no names'}: "
             'set only fields, such as "s,a,r".'
         )
-    letters = options.letters or _by_content(rows, job)
+    letters = options.letters or rows.letters or _by_content(rows, job)
     if len(letters) != len(rows.columns):
         raise ReadError(
             f"The option fields names {count(len(letters), 'field')}, but a step has "
@@ -113,14 +113,16 @@ def _by_content(rows: Rows, job: Job) -> list[str]:
     if width == 2:
         return ["s", "r"]
     sample = [plain(column[:_SAMPLE]) for column in rows.columns]
-    is_bool = [matches(column, r"(?i)^\s*(true|false|)\s*$").all() for column in sample]
+    is_bool = [matches(column, r"(?i)^\s*((np\.)?(true|false)_?)?\s*$").all() for column in sample]
     numeric = [k for k in range(1, width) if not np.isnan(cells.numbers(sample[k])).all()]
     ends = [k for k in range(2, width) if is_bool[k] and filled(sample[k]).any()][:2]
 
     within = np.ones(len(rows), bool) if rows.starts is None else ~rows.starts
     for k in ends:
         within[1:] &= ~np.asarray(matches(plain(rows.columns[k]), "(?i)true"))[:-1]
-    following = _next_state(rows, within[1:], [k for k in range(1, min(width, 5)) if k not in ends])
+    following = _next_state(
+        rows, within[1:], [k for k in range(1, min(width, 5)) if k not in ends and [k] != numeric]
+    )
     if following is not None:
         letters[following] = "n"
         if following in numeric and width == 3 and len(set(sample[0].to_pylist())) == 1:

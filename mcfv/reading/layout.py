@@ -7,7 +7,7 @@ import numpy as np
 
 from mcfv.episodes import MAX_REWARD, Flags, Floats, Ints, count
 from mcfv.reading import boundaries, cells, fields
-from mcfv.reading.arrays import changes, positions, run_ends, run_lengths
+from mcfv.reading.arrays import as_text, changes, matches, positions, run_ends, run_lengths
 from mcfv.reading.fields import Roles
 from mcfv.reading.model import (
     FIELD_ROLES,
@@ -76,7 +76,12 @@ def arrange(rows: Rows, job: Job, is_alone: bool) -> Steps:
         rows, np.arange(len(rows))[order], codes, rewards[order], is_blank[order], found.starts
     )
 
-    if "" in labels and (is_empty := (codes == labels.index("")) & table.is_blank).any():
+    if "" in labels:  # such as a footnote, or a sum under the last reward
+        is_empty = (codes == labels.index("")) & table.is_blank
+        is_empty[-1] |= (
+            not labels[codes[-1]] and sum(bool(str(c[-1]).strip()) for c in rows.columns) == 1
+        )
+    if "" in labels and is_empty.any():
         row = int(table.source[is_empty][0])
         job.skipped(
             int(is_empty.sum()), rows.line(row), " ".join(str(c[row]) for c in rows.columns)
@@ -94,21 +99,31 @@ def arrange(rows: Rows, job: Job, is_alone: bool) -> Steps:
             "Each episode's first reward comes before its first state, so it is not used."
         )
     if is_terminal.any():
-        ends = lengths.cumsum() - 1
         rewards = (np.roll(rewards, -1) if on_arrival else rewards)[~is_terminal]
-        is_ordinary = np.bincount(codes[~is_terminal], minlength=len(labels)) > 0
-        if len(
-            odd := np.flatnonzero(is_terminal[ends] & (is_ordinary[codes[ends]] | (lengths == 1)))
-        ):
-            job.notices.append(
-                f"{name_episodes(odd)}: the last state, such as {quote(labels[codes[ends[odd[0]]]])}, "
-                "has no reward after it, so it is read as terminal and is not a step."
-            )
-        codes, lengths = codes[~is_terminal], lengths - is_terminal[ends]
+        _announce_odd_ends(codes, is_terminal, lengths, labels, job)
+        codes, lengths = codes[~is_terminal], lengths - is_terminal[lengths.cumsum() - 1]
     check_steps(len(codes))
     timing = "arrival" if on_arrival else "leaving"
+    if len(ends := np.unique(table.codes[is_terminal])):
+        timing += f"; terminal state {quote(labels[ends[0]])}{' and others' * (len(ends) > 1)}"
     description = f"{_describe_fields(rows, roles)}; episodes by {found.rule}; reward on {timing}"
     return Steps(codes, rewards, lengths, labels, description)
+
+
+def _announce_odd_ends(
+    codes: Ints, is_terminal: Flags, lengths: Ints, labels: list[str], job: Job
+) -> None:
+    """Announce terminal states that look like a step that has lost its reward."""
+    ends, names = lengths.cumsum() - 1, as_text(labels)
+    is_ordinary = np.bincount(codes[~is_terminal], minlength=len(labels)) > 0
+    has_reward = matches(names, r"[^(,\s] ?[-+: ] ?\.?\d")
+    is_odd = is_ordinary | (has_reward & ~(has_reward & is_ordinary).any())
+    job.cut_off(np.flatnonzero(is_terminal[ends] & matches(names, r"^(\.\.\.|…)$")[codes[ends]]))
+    if len(odd := np.flatnonzero(is_terminal[ends] & (is_odd[codes[ends]] | (lengths == 1)))):
+        job.notices.append(
+            f"{name_episodes(odd)}: the last state, such as {quote(labels[codes[ends[odd[0]]]])}, "
+            "has no reward after it, so it is read as terminal and is not a step."
+        )
 
 
 def _is_on_arrival(table: _Table, roles: Roles, job: Job) -> bool:

@@ -1,11 +1,9 @@
 """JSON, JSON Lines and Python, as printed or typed: go down through the brackets to the steps."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 
-from mcfv.episodes import Ints, count
+from mcfv.episodes import Flags, Ints, count
 from mcfv.reading import cells, flat
 from mcfv.reading.arrays import (
     Text,
@@ -16,91 +14,40 @@ from mcfv.reading.arrays import (
     pick,
     rewrite,
     run_starts,
-    slices,
-    trim,
 )
 from mcfv.reading.brackets import Nodes, Tree
+from mcfv.reading.captions import find_data, variables
 from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Rows, check_shape, fold, side_by_side
-from mcfv.reading.words import HEADING, note_gamma, role_of
+from mcfv.reading.words import HEADING, name_steps, note_gamma, role_of
 
-_HOLDERS = r"(?i)episodes?|steps|trajectory|trajectories|transitions|data|rollouts"
-_WRAPPERS = (b"np.", b"numpy.", b"array(", b"tensor(", b"deque(")
+_HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollouts)$"
 
 
 def read(data: bytes, job: Job) -> Rows:
     text = as_text([data])
-    if matches(text, "|".join(re.escape(word.decode()) for word in _WRAPPERS))[0]:
-        data = rewrite(text, cells.WRAPPER, r"\1")[0].as_buffer().to_pybytes()
+    if matches(text, r"np\.|numpy\.|array\(|tensor\(|deque\(")[0]:
+        text = rewrite(text, cells.WRAPPER, r"\1")
+    if not (data.isascii() or b"'" in data or b'"' in data):  # a word processor curled the quotes
+        text = rewrite(text, "[‘’“”]", '"')
+    tree = Tree(text[0].as_buffer(), job)
     del text
-    tree = Tree(data, job)
-    roots, captions = _find_data(tree, job)
+    roots, captions = find_data(tree, job)
     if not len(roots):
         return Rows([], int)
     tree.check_only_data(roots)
-    names = rewrite(captions, r"(?s)^(?:.*\W)?(\w+)\s*[:=]$|^.*$", r"\1")
-    if _name_steps(names.unique()[:50].to_pylist()):
-        return _parallel_lists(tree, _by_name(names, roots), job)
+    if name_steps(variables(captions)):
+        return _parallel_lists(tree, _by_name(variables(captions), roots), job)
     rows = _descend(tree, roots, job)
     if rows.starts is None and len(rows) == len(roots):  # a step a line
-        rows.splits["blank"] = matches(tree.text(_gaps(tree, roots)), r"\n\s*\n")
-        if (is_heading := matches(captions, HEADING)).any():
-            headings = distinct(rewrite(captions, rf"(?s).*?({HEADING}).*", r"\1"))[0]
-            is_heading[is_heading] = changes(headings[is_heading])
+        codes, around = distinct(captions)
+        rows.splits["blank"] = matches(around, r"\n\s*\n")[codes] | (np.arange(len(rows)) == 0)
+        if (is_heading := matches(around, HEADING)[codes]).any():
+            titles = distinct(rewrite(around, rf"(?s)^.*?({HEADING}).*", r"\1"))[0][codes]
+            is_heading[is_heading] = changes(titles[is_heading])
+            is_heading[0] = True
             rows.starts, rows.marked_by = is_heading, "headings"
     return rows
-
-
-def _gaps(tree: Tree, roots: Nodes) -> Nodes:
-    """The text before each root."""
-    return Nodes(np.append(0, roots.after[:-1] - 1), roots.before + 1)
-
-
-def _find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
-    """The outermost brackets that hold episodes, and the caption before each."""
-    roots = tree.roots()
-    opening, closing = roots.before + 1, roots.after - 1
-    previous = tree.bytes[tree.at[opening] - 1]
-    is_named = np.array([chr(byte).isalnum() or byte == ord("_") for byte in range(256)])[previous]
-    is_round = tree.chars[opening] == ord("(")
-    is_call = is_named & is_round & ~tree.is_object(roots)
-    if (wraps_data := is_call & tree.opens[opening + 1] & (closing - opening > 5)).any():
-        raise tree.error(roots[wraps_data], "a call is not data. Nothing is run")
-    # Type annotations, remarks such as "(3 steps)" and calls such as print(V) belong to captions.
-    is_remark = is_round & (tree.chars[opening + 1] != ord(",")) & ~tree.opens[opening + 1]
-    is_record = is_named & tree.is_object(roots) & (closing - opening > 3)
-    roots = roots[~(is_named | is_remark) | is_record]
-
-    starts = np.append(1, tree.at[roots.after - 1] + 1)
-    ends = np.append(tree.at[roots.before + 1], len(tree.data) - 1)
-    codes, around = distinct(slices(tree.data, starts, ends))
-    note_gamma(pa.concat_arrays([_lines(around), as_text(tree.comments)]), job)
-    if (computes := matches(around, r"^[ \t]*(\*[ \t]*\w|\+\s*$)")[codes][1:]).any():
-        raise tree.error(roots[computes], "lists are not added or multiplied. Write them out")
-    captions = trim(around).take(codes[:-1])
-    if (is_stray := matches(around, r"(?m)^[^=:\n]*(,\s*[-+]?[\d.]+\s*(,|$)|->|→)")[codes]).any():
-        line = tree.data.count(b"\n", 0, starts[is_stray.argmax()]) + 1
-        job.notices.append(f"Text outside the brackets, from line {line} on, was skipped.")
-    if _name_steps(rewrite(trim(around)[:50], r"(?s)^(?:.*\W)?(\w+)\s*[:=]$", r"\1").to_pylist()):
-        return roots, captions
-
-    # Beside lists of steps, a flat list or a dictionary of settings is something else.
-    is_nested = tree.opens[roots.before + 2]
-    if is_nested.any() and not tree.is_object(roots).all():
-        is_nested |= ~matches(captions, r"[\w\]]\s*[=:]$") & (roots.after - roots.before > 3)
-        if len(others := roots[~is_nested & (roots.after - roots.before > 3)]):
-            source = tree.text(Nodes(others.before + 1, others.after - 1)[:1])[0]
-            job.skipped(len(others), tree.line(others), source)
-        return roots[is_nested], captions.filter(is_nested)
-    return roots, captions
-
-
-def _lines(text: Text) -> Text:
-    return pa.compute.split_pattern(text, "\n").flatten()
-
-
-def _name_steps(names: list[str]) -> bool:
-    return {"s", "r"} <= set(map(role_of, names))
 
 
 def _descend(tree: Tree, nodes: Nodes, job: Job) -> Rows:
@@ -111,12 +58,11 @@ def _descend(tree: Tree, nodes: Nodes, job: Job) -> Rows:
         job.progress(0.6)
         is_list = tree.is_list(nodes)
         if tree.is_object(nodes).any():
-            items, counts = tree.items(nodes)
-            keys, values = tree.entries(items)
+            keys, values = tree.entries(tree.items(nodes)[0])
             keys = cells.unquote(keys)
             holders = _holders(tree, keys, values, job)
             if holders is None:
-                return _objects(tree, nodes, sizes, keys, values, counts, job)
+                return _objects(tree, nodes, sizes, _by_name(keys, values), job)
             for name, value in _by_name(keys[:20], values[:20]).items():
                 if name == "columns":  # as pandas writes with orient="split"
                     header = _cells(tree, tree.items(value[:1])[0]).to_pylist()
@@ -151,11 +97,10 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Rows:
     width = int(np.bincount(widths[widths > 1], minlength=1).argmax())
     is_even = bool((widths == width).all())
     is_square = (tree.chars[steps.before + 1] == ord("[")).all()
-    is_long = width > flat.MAX_FIELDS or (not is_even and is_square and widths.max() > width + 1)
-    is_long |= len(job.options.letters) not in (0, width) or (
-        not is_even and width > 3 and is_square
-    )
-    if is_list.all() and (sizes is None or (len(sizes) == 1 and is_long)):
+    step = len(job.options.letters) or width
+    is_flat = width > flat.MAX_FIELDS or (step != width and (width % step == 0 or not is_even))
+    is_flat |= not is_even and widths.max() > 3
+    if is_list.all() and (sizes is None or (len(sizes) == 1 and is_square and is_flat)):
         lists = np.flatnonzero(counts)
         lines = flat.Lines(_cells(tree, items), counts[lists], lambda i: tree.line(steps, lists[i]))
         return flat.read(lines, job)
@@ -175,38 +120,49 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Rows:
     return Rows(columns, lambda row: tree.line(steps, row), None, starts, "brackets")
 
 
-def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> np.ndarray | None:
+def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
     """Which values hold the steps, or None if the objects themselves describe steps."""
-    names = keys.dictionary
-    if _name_steps(names[:200].to_pylist()) and not matches(names, "(?i)^episodes$").any():
+    codes, names = distinct(keys)
+    if name_steps(names) and not matches(names, "(?i)^episodes$").any():
         return None
-    is_list, codes = tree.is_list(values), np.asarray(keys.indices)
+    is_list = tree.is_list(values)
     is_nested = is_list & tree.opens.take(values.before + 2, mode="clip")
-    is_known = is_list & matches(names, f"^(?:{_HOLDERS})$")[codes]
-    is_numbered = is_list & matches(names, r"\d$")[codes]
-    has_reward = any(role_of(n) == "r" or n == job.options.reward for n in names[:200].to_pylist())
-    for holders in is_known, is_numbered & (not has_reward), is_nested & (not has_reward):
+    likely = [is_list & matches(names, _HOLDERS)[codes]]
+    if not any(_is_reward(name, job) for name in names[:200].to_pylist()):
+        likely += [is_nested & matches(names, r"\d$")[codes], is_nested]
+        likely += [
+            is_list & matches(names, r"\d$").all(),
+            tree.is_object(values) & (len(names) == 1),
+        ]
+    for holders in likely:
         if holders.any():
             if len(others := values[is_nested & ~holders]):
                 job.skipped(len(others), tree.line(others), tree.text(others[:1])[0])
-            _note_settings(tree, keys.filter(~is_list), values[~is_list], job)
+            _note_details(tree, _by_name(keys.filter(~holders), values[~holders]), job)
             return holders
     return None
 
 
-def _note_settings(tree: Tree, keys: Text, values: Nodes, job: Job) -> None:
-    pairs = zip(keys[:50].to_pylist(), _cells(tree, values[:50]).to_pylist(), strict=True)
-    note_gamma(as_text([f"{key} = {value[:40]}" for key, value in pairs]), job)
+def _is_reward(name: str, job: Job) -> bool:
+    return role_of(name) == "r" or name == job.options.reward
+
+
+def _note_details(tree: Tree, named: dict[str, Nodes], job: Job) -> None:
+    """Take γ, and which episodes were cut off, from the values beside the steps."""
+    lines = [f"{name} = {str(tree.text(nodes[:1])[0])[:900]}" for name, nodes in named.items()]
+    note_gamma(as_text(lines), job)
+    for name, nodes in named.items():
+        if role_of(name) == "c" and (is_cut := cells.flags(tree.text(nodes))) is not None:
+            job.cut_off(np.flatnonzero(is_cut))
 
 
 def _objects(
-    tree: Tree, nodes: Nodes, sizes: Ints | None, keys: Text, values: Nodes, counts: Ints, job: Job
+    tree: Tree, nodes: Nodes, sizes: Ints | None, named: dict[str, Nodes], job: Job
 ) -> Rows:
     """Rows from objects: each is a step, or else an episode of parallel lists."""
-    named = _by_name(keys, values)
-    rewards = [v for name, v in named.items() if role_of(name) == "r" or name == job.options.reward]
-    is_list = tree.is_list(rewards[0] if rewards else values)
-    if is_list.all():
+    rewards = [values for name, values in named.items() if _is_reward(name, job)]
+    lists = [tree.is_list(values).all() for values in rewards[:1] or named.values()]
+    if all(lists):
         return _parallel_lists(tree, named, job)
     check_shape(len(nodes), len(named))
     columns = []
@@ -223,15 +179,11 @@ def _objects(
 
 def _parallel_lists(tree: Tree, named: dict[str, Nodes], job: Job) -> Rows:
     """Rows from lists of states and of rewards, or from lists of such lists."""
-    for name, nodes in named.items():
-        if not tree.is_list(nodes[:1])[0]:
-            _note_settings(tree, as_text([name]), nodes[:1], job)
-            if role_of(name) == "c" and (cut := cells.flags(_cells(tree, nodes))) is not None:
-                job.cut_off(np.flatnonzero(cut))
-    named = {name: nodes for name, nodes in named.items() if name and tree.is_list(nodes).all()}
-    if not named:
+    is_list = {name: bool(name) and tree.is_list(nodes).all() for name, nodes in named.items()}
+    _note_details(tree, {name: named[name] for name in named if not is_list[name]}, job)
+    if not (named := {name: named[name] for name in named if is_list[name]}):
         return Rows([], int)
-    guide = max(named, key=lambda name: role_of(name) == "r" or name == job.options.reward)
+    guide = max(named, key=lambda name: _is_reward(name, job))
     if role_of(guide) == "r" and tree.opens[named[guide].before + 2].all():
         named = {name: tree.items(nodes)[0] for name, nodes in named.items()}
         return _parallel_lists(tree, named, job)

@@ -1,5 +1,6 @@
 """From files or text to episodes: choose each file's grammar, lay out its rows, join the files."""
 
+import math
 import os
 import re
 import warnings
@@ -11,7 +12,7 @@ import charset_normalizer
 import numpy as np
 
 from mcfv.episodes import Episodes, Progress
-from mcfv.reading import binary, layout, literals, sequences, tables
+from mcfv.reading import binary, headers, layout, literals, sequences, tables
 from mcfv.reading.model import (
     MAX_BYTES,
     Ambiguous,
@@ -33,12 +34,11 @@ HINTS = {
     "A table": "episode,state,reward\n1,A,3\n1,B,-4\n2,B,-2",
     "Python or JSON lists": "[[('A', 3), ('B', -4)],\n [('B', -2), ('A', 3)]]",
 }
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NO_EPISODES = "There are no episodes. One looks like A, 0, B, 1 or A+3 -> B-4."
-_LITERAL = re.compile(
-    r"""(?m)^[^,\n(\[{#$\\]{0,200}+(?:\[[^\n=]{0,80}=\s*)?"""
-    r"""(?:[\[{]|\(\s*\(\s*\(|(?<=[= ])\(\s*\n|(?<=array|deque)\(\[|(?<=\w)\((?:\[\[|\w+=[^\n]*=))"""
-)
-_HAS_ARROW = re.compile(r"""(?m)^[^"'#\n]*(?:->|=>|[→⟶⇒]|\\to\b|arrow)|^(?i:rewards?) *[:=] *\{""")
+_NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
+_OPENING = re.compile(r"^[^,(\[{$\\]*+(?:[\[{]|\( *\( *\(|\($)")
+_ARROW = re.compile(r"->|=>|[→⟶⇒]|\\to\b|arrow")
 
 
 def load(
@@ -148,19 +148,26 @@ def _rows(data: bytes, job: Job) -> dict[str, Rows]:
     if data.startswith(b"PAR1\x15"):
         return {"": binary.read_parquet(data, job)}
     data = _as_utf8(data)
-    lines = data[: 2**17].decode(errors="ignore").split("\n")[: tables.HEAD]
-    head = "\n".join(line[:20_000] for line in lines)
-    literal = None if _HAS_ARROW.search(head) else _LITERAL.search(head)
-    header = tables.find_header(
-        lines[: head.count("\n", 0, literal.start()) + 1] if literal else lines, job
-    )
-    if header and not (literal and header.index >= head.count("\n", 0, literal.start())):
-        return {"": tables.read(data, header, job)}
-    return {"": (literals if literal else sequences).read(data, job)}
+    head = data[: 2**18].decode(errors="ignore").split("\n", 500)[:500]
+    lines = [line[:5000] for line in head]
+    if any(re.search(sequences.REWARD_TABLE, line[:300]) for line in lines[: headers.HEAD]):
+        return {"": sequences.read(data, job)}
+    code = ["" if line.lstrip().startswith("#") else line for line in lines]
+    nested = next((k for k, line in enumerate(code) if _NESTED.search(line)), len(code))
+    # A table's cells may hold lists, but its header comes before them.
+    header = headers.find_in_text(lines[: headers.HEAD], job.options) if nested else None
+    if header and header[0] < nested and not lines[header[0]].lstrip().startswith(("[", "{")):
+        return {"": tables.read(data, *header, job)}
+    has_lists = any(map(_OPENING.match, code)) and not any(map(_ARROW.search, code))
+    return {"": (literals if nested < len(code) or has_lists else sequences).read(data, job)}
 
 
 def _as_utf8(data: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Left to rank them, the library takes some short UTF-8 texts for cp1252.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise ReadError("This is not text, an .xlsx workbook or a Parquet file. Save it as CSV.")
     data = text.encode()
@@ -189,7 +196,7 @@ def _naming(place: str, preview: Preview | None) -> Iterator[None]:
         yield
     except ReadError as error:
         error.args = (f"{place}{error}",)
-        error.preview = error.preview or preview
+        error.showing(preview)
         if isinstance(error, Ambiguous):
             error.question = place + error.question
         raise

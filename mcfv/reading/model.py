@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Ints
 
@@ -91,6 +91,10 @@ class ReadError(EpisodeError):
     """The input can't be read. There is a preview if reading got as far as rows of fields."""
 
     preview: Preview | None = None
+
+    def showing(self, preview: Preview | None) -> Self:
+        self.preview = self.preview or preview
+        return self
 
 
 class Ambiguous(ReadError):

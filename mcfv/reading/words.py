@@ -26,10 +26,11 @@ HEADING = (
     r"[ _#]*(?:\d+|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 )
 GAMMA = (
-    r"(?i)(?:\\?\bgamma|γ|\bdiscount(?:[ _](?:factor|rate))?)"
-    r"""(?:[ $*"')]*(?:\(?(?:γ|\\?gamma)\)?|: ?float))?[ $*"')]*(?:[=:,;\t ]|is|of)[ $*]*"""
+    r"""(?i)(?:(?:γ|\bdiscount(?:[ _](?:factor|rate))?)(?: ?\(?(?:γ|gamma)\)?)?[ $*"']*[=:]?"""
+    r"""|\\?\bgamma(?:: ?float)?[ $*"')]*[=:])(?:[ $*="]|is|of)*"""
     r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e-?\d+)?(?: ?/ ?\d+| ?%)?)( ?[-+*^] ?[\d(*])?"
 )
+"""Group 1 is the value, and group 2 is any arithmetic that follows it."""
 
 
 def _key(name: str) -> str:
@@ -45,6 +46,11 @@ def role_of(name: str) -> str | None:
     """The role that a column's name gives it, as a key of FIELD_ROLES."""
     key = _key(name)
     return _ROLES.get(key) or (_ROLES.get(key.removesuffix("s")) if len(key) > 2 else None)
+
+
+def name_steps(names: Text) -> bool:
+    """Whether these names include a state's and a reward's."""
+    return {"s", "r"} <= {role_of(name) for name in names[:200].to_pylist()}
 
 
 def note_gamma(text: Text, job: Job) -> None:

@@ -1,0 +1,222 @@
+"""Files, options, workbooks, Parquet and the limits."""
+
+import io
+import pickle
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mcfv.episodes import EpisodeError
+from mcfv.reading import MAX_BYTES, Ambiguous, Options, ReadError, load, model, parse, read
+
+TABLE = "episode,state,reward\n1,A,1\n1,B,2\n2,B,3\n"
+EPISODES = [[("A", 1), ("B", 2)], [("B", 3)]]
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def parquet(columns, **settings):
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file, **settings)
+    return file.getvalue()
+
+
+def episodes_in(data):
+    return list(load([("", data)]).episodes)
+
+
+def test_read_takes_paths_and_options_and_warns_of_notices(tmp_path):
+    (tmp_path / "a").write_text("x,y,pay,truncated\n0,1,2,1")
+    (tmp_path / "b").write_text("x,y,pay\n0,2,3\n0,3,4")
+    with pytest.warns(UserWarning, match='"a": Episode 1 was cut off'):
+        episodes = read(tmp_path / "a", str(tmp_path / "b"), state=["x", "Y"], reward="pay")
+    assert list(episodes) == [[("(0, 1)", 2)], [("(0, 2)", 3), ("(0, 3)", 4)]]
+    with pytest.raises(EpisodeError, match=r"Can't read .*missing"):
+        read(tmp_path / "missing")
+
+
+def test_an_error_names_its_file_among_several():
+    with pytest.raises(Ambiguous, match=r'^"b\.csv": No reward') as caught:
+        load([("a.csv", TABLE.encode()), ("b.csv", b"ep,state,x\n1,A,1")])
+    assert caught.value.preview.columns == ("ep", "state", "x")
+    assert pickle.loads(pickle.dumps(caught.value)).question == caught.value.question
+
+
+def test_the_summary_gives_counts_fields_boundary_and_timing():
+    assert load([("", TABLE.encode())]).summary == (
+        '2 episodes, 3 steps, 2 states; state from "state", reward from "reward"; '
+        'episodes by "episode"; reward on leaving'
+    )
+
+
+def test_the_preview_gives_every_column_its_own_name():
+    preview = load([("", b",ep,s,r,x,x\n0,1,A,1,2,3")]).preview
+    assert preview.columns == ("column 1", "ep", "s", "r", "x", "x (6)")
+    assert preview.rows == (("0", "1", "A", "1", "2", "3"),)
+
+
+def test_says_when_almost_every_state_is_seen_once():
+    with pytest.warns(UserWarning, match="seen only once"):
+        parse(repr([(k / 7, 1) for k in range(30)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("1,A,1\n1,B,2\n2,B,3", {"fields": "e,s,r"}, EPISODES),
+        ("[[(1, 'A'), (2, 'B')], [(3, 'B')]]", {"fields": "reward, state"}, EPISODES),
+        ("A, 1, up, B, 2, up\nB, 3, up", {"fields": "s,r,a"}, EPISODES),
+        ("[(0, 1, 5)]", {"fields": "s,s,r"}, [[("(0, 1)", 5)]]),
+        ("[[1, 2], [3, 4]]", {"fields": "r"}, [[("t0", 1), ("t1", 2)], [("t0", 3), ("t1", 4)]]),
+        ("A, 0, B, 1, T, 2\nB, 0, T, 3", {"reward_on": "arrival"}, EPISODES),
+        (TABLE, {"split": "file"}, [[("A", 1), ("B", 2), ("B", 3)]]),
+        (TABLE, {"split": "line"}, [[("A", 1)], [("B", 2)], [("B", 3)]]),
+        ("A,1\nB,2\n\nB,3", {"split": "blank"}, EPISODES),
+        ("ep,s,r,x\n1,q,1,A\n1,q,2,B\n2,q,3,B", {"state": "x"}, EPISODES),
+    ],
+)
+def test_options_override_what_the_data_suggests(text, options, expected):
+    assert list(parse(text, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (TABLE, {"split": "rows"}, "split must be one of"),
+        (TABLE, {"reward_on": "entering"}, "reward_on must be one of"),
+        (TABLE, {"fields": "s,x"}, "fields names each field"),
+        (TABLE, {"state": 3}, "take text"),
+        (TABLE, {"reward": "pay"}, 'no column "pay"'),
+        (TABLE, {"split": "chain"}, "needs a next state"),
+        (TABLE, {"split": "file", "episode": "episode"}, "does not use the episode column"),
+        ("A, 1, B, 2", {"state": "s"}, "no names"),
+        ("A, 1, B, 2", {"split": "id"}, "needs an episode column"),
+        ("[('A', 0, 1), ('B', 0, 2)]", {"fields": "s,r"}, "names 2 fields, but a step has 3"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_an_error(text, options, message):
+    with pytest.raises(EpisodeError, match=message):
+        parse(text, **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_short_texts_with_symbols_keep_their_encoding(encoding):
+    assert episodes_in("[[(A, 1), (é, −2)]]".encode(encoding)) == [[("A", 1), ("é", -2)]]
+
+
+def test_progress_rises_to_one_and_may_stop_the_reading():
+    shares = []
+    load([("a", TABLE.encode()), ("b", b"[('A', 1)]"), ("c", b"A,1,B,2")], progress=shares.append)
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, 1)
+
+    def stop(share):
+        if share > 0:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load([("", TABLE.encode())], Options(), stop)
+
+
+def test_reads_every_sheet_of_steps_and_announces_the_others():
+    book = workbook(
+        Notes=[["Made by", "Ann"], ["Seed", 3]],
+        One=[["gamma", 0.5], [], ["State", "Reward"], [1.0, 1], ["007", 2.5], ["Total", 3.5]],
+        Two=[[None, "state", "reward"], [None, 2, "-1"]],
+    )
+    found = load([("", saved(book))])
+    assert list(found.episodes) == [[("1", 1), ("007", 2.5)], [("2", -1)]]
+    assert found.gamma == 0.5
+    assert ['"Notes"' in found.notices[0], "line 6" in found.notices[1]] == [True, True]
+
+
+def test_a_last_reward_that_a_sheet_did_not_compute_is_not_dropped_unannounced():
+    rows = [["ep", "s", "r"], [1, "A", 1]]
+    with pytest.raises(ReadError, match='"#DIV/0!" is not a finite number'):
+        load([("", saved(workbook(One=[*rows, [1, "B", "#DIV/0!"]])))])
+    found = load([("", saved(workbook(One=[*rows, [1, "B", "=1+1"]])))])
+    assert "no saved value" in found.notices[0]
+    assert 'terminal state "B"' in found.summary
+
+
+def test_a_workbooks_errors_give_its_own_row_numbers():
+    book = workbook(One=[[], [], [None, "ep", "s", "r"], [None, 1, "A", "x"]])
+    with pytest.raises(ReadError, match="Line 4"):
+        load([("", saved(book))])
+
+
+def test_parquet_may_hold_an_episode_in_each_row():
+    columns = {
+        "states": [["A", "B", "T"], ["B"]],
+        "rewards": [[1.0, 2.0], [3.0]],
+        "x": [b"\xff"] * 2,
+    }
+    assert episodes_in(parquet(columns)) == EPISODES
+    steps = [[{"state": s, "reward": r} for s, r in episode] for episode in EPISODES]
+    assert episodes_in(parquet({"steps": steps})) == EPISODES
+
+
+def too_large():
+    far = workbook(One=[["state", "reward"], ["A", 1]])
+    far["One"]["XFD1048576"] = 1
+    yield "far cell", saved(far)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/workbook.xml", bytes(MAX_BYTES + 1))
+    yield "zip", file.getvalue()
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", "")
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+        archive.writestr("xl/sheet.xml", "<sheetData>" + '<c r="A1" t="s"><v>0</v></c>' * 5000)
+    yield "shared text", file.getvalue()
+    repeated = pa.DictionaryArray.from_arrays([0] * 20_000, ["x" * 100_000])
+    yield "dictionary", parquet({"state": repeated}, store_schema=False)
+    yield "rows", parquet({"state": pa.nulls(5_000_001, pa.int8())})
+    yield "bytes", bytes(MAX_BYTES + 1)
+
+
+def test_refuses_what_is_or_would_become_too_large():
+    for name, data in too_large():
+        with pytest.raises(ReadError, match="over the limit"):
+            load([(name, data)])
+
+
+@pytest.mark.parametrize("text", [TABLE, repr(EPISODES), "A,1,B,2\nB,3"])
+def test_steps_are_limited_across_files(text, monkeypatch):
+    monkeypatch.setattr(model, "MAX_STEPS", 5)
+    assert episodes_in(text.encode()) == EPISODES
+    with pytest.raises(ReadError, match="limit of 5 steps"):
+        load([("a", text.encode()), ("b", text.encode())])
+
+
+def test_nesting_and_labels_are_limited():
+    assert list(parse("[" * 16 + "'A', 1" + "]" * 16)) == [[("A", 1)]]
+    assert parse(f"{'x' * 200}, 1").labels == ("x" * 200,)
+    for depth in 17, 100_000:
+        with pytest.raises(ReadError, match="more than 16 deep"):
+            parse("[" * depth + "'A', 1" + "]" * depth)
+    with pytest.raises(ReadError, match=r"Line 1.*over 200 characters"):
+        parse(f"{'x' * 201}, 1")
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0", b"PK\3\4 no", b"PAR1\x15 no"])
+def test_other_files_are_refused_with_advice(data):
+    with pytest.raises(ReadError, match="CSV"):
+        load([("", data)])

@@ -1,0 +1,377 @@
+"""Variations on each notation: each is read correctly, or asks, or is refused with its cause."""
+
+import pytest
+
+from mcfv.reading import Ambiguous, Options, ReadError, clean_label, load
+
+TWO = [[("A", 1), ("B", -2)], [("B", 0.5)]]
+ONE = [[("A", 1), ("B", -2)]]
+GRID = [[("(0, 0)", -1), ("(0, 1)", 5)]]
+NUMBERED = [[("0", 1), ("4", -2), ("8", 3)]]
+TABLE = "episode,state,reward\n1,A,1\n1,B,-2\n2,B,0.5\n"
+
+
+def reading(text, **options):
+    return load([("", text.encode())], Options(**options))
+
+
+def each(table):
+    """A case for each text in a list of (expectation, texts)."""
+    cases = [(text, expected) for expected, *texts in table for text in texts]
+    return pytest.mark.parametrize(("text", "expected"), cases, ids=[t[:60] for t, _ in cases])
+
+
+LITERALS = [
+    (
+        TWO,
+        "Episode 1: [('A', 1), ('B', -2)]\nEpisode 2: [('B', 0.5)]",
+        "Episode 1 (2 steps): [('A', 1), ('B', -2)]\nEpisode 2 (1 step): [('B', 0.5)]",
+        "Episode 1, length 2: [('A', 1), ('B', -2)]\nEpisode 2, length 1: [('B', 0.5)]",
+        "0 [('A', 1), ('B', -2)]\n1 [('B', 0.5)]",
+        "[INFO] episode: [('A', 1), ('B', -2)]\n[INFO] episode: [('B', 0.5)]",
+        "Bob's runs\n[('A', 1), ('B', -2)]\nAnn's runs\n[('B', 0.5)]",
+        "Out[3]: [[('A', 1), ('B', -2)], [('B', 0.5)]]",
+        ">>> episodes\n[[('A', 1), ('B', -2)], [('B', 0.5)]]",
+        "```python\nepisodes = [\n  [('A', 1), ('B', -2)],  # it's [odd\n  [('B', 0.5)],\n]\n```",
+        "# A -> B\n[[('A', 1), ('B', -2)], [], [('B', 0.5)]]",
+        "import numpy as np\nV = {}\nepisodes = [[('A', 1), ('B', -2)], [('B', .5)]]\nprint(f(V, 1))",
+        "ep1 = [('A', 1), ('B', -2)]\nep2 = [('B', 1/2)]",
+        "[('A', 1), ('B', -2)],\n[('B', 0.5)],",
+        "[[(A, 1), (B, −2)], [(B, 0.5)]]",
+        "[[(‘A’, 1), (‘B’, -2)], [(“B”, 0.5)]]",
+        "((('A', 1), ('B', -2)), (('B', 0.5),))",
+        "[[(np.str_('A'), np.int64(1)), ('B', np.float32(-2.0))], [('B', tensor([0.5000]))]]",
+        "[[('A', 1), ('B', -2), ('end', None)], [('B', 0.5), ('end', None)]]",
+        "[[('A', 1), ('B', -2), 'end'], [('B', 0.5), ('end',)]]",
+        "[['A', 1, 'B', -2], ['B', 0.5]]",
+        "[['A', 1, 'B', -2, 'T'], ['B', 0.5, 'T']]",
+        "['A', 1, 'B', -2]\n['B', 0.5]",
+        '[[["A", "1"], ["B", "-2"]], [["B", "0.5"]]]',
+        "[[('A', 1, 'go'), ('B', -2, 'go')], [('B', 0.5, 'go')]]",
+        "[('A', 0, 1, 'B', np.False_), ('B', 1, -2, 'T', np.True_), ('B', 0, .5, 'T', np.True_)]",
+        "[('A', 1, False), ('B', -2, True), ('B', 0.5, True)]",
+        "('A', 0, 1, 'B', False)\n('B', 1, -2, 'T', True)\n('B', 0, 0.5, 'T', True)",
+        '["A", 0, 1, "B", false]\n["B", 1, -2, "T", true]\n["B", 0, 0.5, "T", true]',
+        "Episode 1\n['A', 1]\n['B', -2]\nEpisode 2\n['B', 0.5]",
+        "Episode 1\n('A', 0, 1)\n('B', 1, -2)\nEpisode 2\n('B', 0, 0.5)",
+        "[[Step(state='A', reward=1), Step(state='B', reward=-2)], [Step(state='B', reward=0.5)]]",
+        "deque([('A', 1), ('B', -2)], maxlen=9)\ndeque([('B', 0.5)], maxlen=9)",
+        "{1: [('A', 1), ('B', -2)], 2: [('B', 0.5)]}",
+        '{"monday": [["A", 1], ["B", -2]], "tuesday": [["B", 0.5]]}',
+        '{"env": "x", "size": [4, 4], "episodes": [[["A", 1], ["B", -2]], [["B", 0.5]]]}',
+        '{"states": ["A", "B"], "rewards": [1], "episodes": [[["A", 1], ["B", -2]], [["B", 0.5]]]}',
+        '{"result": {"data": [[["A", 1], ["B", -2]], [["B", 0.5]]]}}',
+        '{"id": 1, "reward": -1, "steps": [["A", 1], ["B", -2]]}\n{"id": 2, "steps": [["B", 0.5]]}',
+        '[{"episode":1,"s":"A","r":1},{"r":-2,"s":"B","episode":1},{"episode":2,"s":"B","r":0.5}]',
+        '{"episode":{"0":1,"1":1,"2":2},"s":{"0":"A","1":"B","2":"B"},"r":{"0":1,"1":-2,"2":0.5}}',
+        '{"columns":["ep","s","r"],"index":[0,1,2],"data":[[1,"A",1],[1,"B",-2],[2,"B",0.5]]}',
+        '[[{"s": "A", "r": 1, "info": {}}, {"s": "B", "r": -2}, {"s": "T"}], [{"s": "B", "r": 0.5}]]',
+        '{"states": [["A", "B"], ["B"]], "rewards": [[1, -2], [0.5]]}',
+        "{'obs': ['A', 'B', 'T'], 'rewards': array([1., -2.])}\n{'obs': ['B', 'T'], 'rewards': [.5]}",
+        '{"states": ["A", "B", "B"], "rewards": [1, -2, 0.5], "dones": [false, true, true]}',
+        "states = ['A', 'B']\nrewards = [1, -2]\nstates = ['B']\nrewards = [0.5]",
+        "Episode 1\nStates: [A, B]\nRewards: [1, -2]\nEpisode 2\nStates: [B]\nRewards: [0.5]",
+    ),
+    (
+        GRID,
+        "[(array([0, 0]), 1, -1), (array([0, 1], dtype=int32), 0, 5)]",
+        "[((np.int64(0), np.int64(0)), -1), ((0,1), 5)]",
+        '[[["(0,0)", -1], ["[0, 1]", 5]]]',
+        "[(0, 0), -1, (0, 1), 5]",
+        "[((0, 0), 'up', -1, (0, 1)), ((0, 1), 'up', 5, (1, 1))]",
+        '{"states": [[0, 0], [0, 1], [1, 1]], "rewards": [-1, 5]}',
+    ),
+    (
+        NUMBERED,
+        "[(0, 1, 4), (4, -2, 8), (8, 3, 9)]",
+        "[(0, 2, 1, 4), (4, 2, -2, 8), (8, 1, 3, 9)]",
+        "[(0, 2, 1, 4, 2), (4, 2, -2, 8, 1), (8, 1, 3, 9, 0)]",
+        "[(0, 2, 4, 1, 0), (4, 2, 8, -2, 0), (8, 1, 9, 3, 1)]",
+        "[(0, 2, 1, 4, False, False), (4, 2, -2, 8, False, False), (8, 1, 3, 9, True, False)]",
+        "array([[0, 1],\n       [4, -2],\n       [8, 3]])",
+    ),
+]
+TABLES = [
+    (
+        TWO,
+        "sep=;\nepisode;state;reward\n1;A;1\n1;B;-2\n2;B;0,5",
+        "Results, week 3, group B\n\n" + TABLE,
+        "State and reward log\n" + TABLE,
+        "# made by run.py, seed 3\n" + TABLE + "# the end, really, yes\n",
+        "# " + TABLE,
+        "```csv\n" + TABLE + "```",
+        TABLE.replace("\n", "\r"),
+        TABLE.replace("\n", ",,\n"),
+        TABLE.replace(",", " , "),
+        TABLE.replace(",", " "),
+        TABLE.replace("2,B", "episode,state,reward\n2,B"),
+        TABLE.replace("1,B", "\n1.0,B"),
+        TABLE.replace("2,B", "1,end\n2,B") + "2,end,",
+        'episode, state, reward\n1, "A", 1\n1, "B", −2\n2, "B", 1/2',
+        'episode,state,reward,note\n1,A,1,"two\nlines"\n1,B,-2,\n2,B,"0,5",',
+        "Episode #,State (S),Reward ($)\nEpisode 1,A,+1\nEpisode 1,B,-2\nEpisode 2,B,5e-1",
+        "Episode:,State:,Reward:\n1,A,1\n1,B,-2\n2,B,0.5",
+        "   episode state  reward\n0        1     A     1.0\n1        1     B    -2.0\n2  2  B  0.5",
+        "| **ep** | $S_t$ | $R_{t+1}$ |\n|-|-|-|\n| 1 | A | 1 |\n| 1 | B | -2 |\n| 2 | B | 0.5 |",
+        "+--+--+--+\n| ep | s | r |\n+==+==+==+\n| 1 | A | 1 |\n| 1 | B | -2 |\n|2|B|.5|\n+--+--+--+",
+        "ep  state  reward\n--  -----  ------\n1   A      1\n1   B      -2\n2   B      0.5",
+        "state,reward,done\nA,1,FALSE\nB,-2,TRUE\nB,0.5,TRUE",
+        "state,reward,done\nA,1,0.0\n\nB,-2,1.0\nB,0.5,1.0",
+        "state,reward,done\nA,1,\nB,-2,yes\nB,0.5,yes",
+        "state,reward,done\nA,1,0\nB,-2,0\nT,,1\nB,0.5,0\nT,,1",
+        "state,reward,done\nA,1,0\nB,-2,1\nT,,\nB,0.5,1\nT,,",
+        "t,state,reward\n0,A,1\n1,B,-2\n0,B,0.5",
+        "ep,t,state,reward\n1,0,A,1\n2,0,B,0.5\n1,1,B,-2",
+        "ep,t,state,reward\n1,1,B,-2\n1,0,A,1\n2,0,B,0.5",
+        "ep,time,s,r\na,2024-01-02 10:00,B,-2\na,2024-01-01 10:00,A,1\nb,2024-01-01 10:00,B,0.5",
+        "ep,s,r\n9007199254740992,A,1\n9007199254740992,B,-2\n9007199254740993,B,0.5",
+        "Episode 1\nstate,reward\nA,1\nB,-2\n\nEpisode 2\nstate,reward\nB,0.5",
+        "state\treward\nEpisode 1\t\nA\t1\nB\t-2\nEpisode 2\t\nB\t0.5",
+        "episode,obs,reward,next_obs\n1,A,1,B\n1,B,-2,T\n2,B,0.5,T",
+        "episode,states,rewards\n1,\"['A', 'B']\",\"[1, -2]\"\n2,['B'],[0.5]",
+        "episode,steps\n1,\"[('A', 1), ('B', -2)]\"\n2,\"[('B', 0.5)]\"",
+    ),
+    (
+        GRID,
+        ',episode,state,reward\n0,1,"(0, 0)",-1\n1,1,"(np.int64(0), np.int64(1))",5',
+        "episode,state,reward\n1,[0 0],-1\n1,[0 1],np.float64(5.0)",
+        "episode,state,reward\n1,[0, 0],-1\n1,[0,1],5",
+        "episode state reward\n1 (0, 0) -1\n1 (0, 1) 5",
+        'episode,state,reward,note\n1,(0, 0),-1,"a, b"\n1,(0, 1),5,',
+    ),
+    (
+        [[("A", 1000), ("B", 2.5)]],
+        'ep,s,r\n1,A,"1,000"\n1,B,2.5',
+        "ep;s;r\n1;A;1.000\n1;B;2,5",
+        "ep;s;r\n1;A;1 000\n1;B;2,50",
+        'ep,s,r\n1,A,"1,000.00"\n1,B,2.500',
+    ),
+    ([[("A", 1.125), ("B", 2.5)]], "ep;s;r\n1;A;1,125\n1;B;2,5"),
+    ([[("#1", 1), ("Mean street", 2), ("Sum", 3)]], "s,r,done\n#1,1,0\nMean street,2,0\nSum,3,1"),
+    ([[("gamma", 1), ("--", 2)]], "s,r,done\ngamma,1,\n--,2,1"),
+    ([[("Class 1", 1), ("Pub", 2)]], "ep  state    reward\n1   Class 1  1\n1   Pub      2"),
+]
+SEQUENCES = [
+    (
+        TWO,
+        "A,1,B,-2,\nB,0.5,",
+        "A 1 B -2\nB 0.5",
+        "A\t1\tB\t-2\nB\t0.5\t\t",
+        "A;1;B;-2\nB;0.5",
+        "A+1 B-2\nB+0.5",
+        "A+1, B-2\nB+0.5",
+        "A + 1 → B − 2\nB + 1/2",
+        "A+1 → B-2\nB+0,5",
+        "A 1 -> B -2\nB 0.5",
+        "A: 1, B: -2\nB: 0.5",
+        "A(1) -> B(-2)\nB(0.5)",
+        "A (r=1) => B (r=-2) => end\nB (r=0.5) => end",
+        "A, 1 -> B, -2\nB, 0.5",
+        "A -> 1 -> B -> -2 -> end\nB -> 0.5 -> end",
+        "A --1--> B ---2--> end\nB --0.5--> end",
+        "A -[+1]-> B -[-2]-> T\nB --(0.5)--> T",
+        "A -(left, 1)-> B -(up, -2)-> T\nB -(up, 0.5)-> T",
+        "A, left, 1, B, up, -2, T\nB, up, 0.5, T",
+        "A, 0, 1, B, 1, -2\nB, 0, 0.5",
+        "(A, 1), (B, -2)\n(B, 0.5)",
+        "(A,1) (B,-2)\n(B,0.5)",
+        "('A', 1), ('B', -2)\n('B', 0.5)",
+        "(('A', 1), ('B', -2))\n(('B', 0.5),)",
+        "(A, up, 1, B), (B, up, -2, T)\n(B, up, 0.5, T)",
+        "⟨A, 1, B, -2⟩\n⟨B, 0.5⟩",
+        "{A, 1, B, -2}\n{B, 0.5}",
+        "[A, 1] -> [B, -2]\n[B, 0.5]",
+        "1. A, 1, B, -2\n2. B, 0.5",
+        "1: A, 1, B, -2\n2: B, 0.5",
+        "- A+1 -> B-2\n- B+0.5",
+        "E1: A, 1, B, -2\nE2: B, 0.5",
+        "τ₁ = (A, 1, B, -2)\nτ₂ = (B, 0.5)",
+        "Ep. 1 - A, 1, B, -2\nEp. 2 - B, 0.5",
+        "Episode 1:\nA, 1, B, -2\nEpisode 2:\nB, 0.5",
+        "Episode 1: A, 1\nEpisode 1: B, -2\nEpisode 2: B, 0.5",
+        "S0=A, R1=1, S1=B, R2=-2\nS0=B, R1=0.5",
+        "A+1 ->\n  B-2 -> end\nB+0.5 -> end",
+        "A+1\n -> B-2\nB+0.5",
+        "# two episodes\nA, 1, B, -2  # the first\n\nB, 0.5",
+        "```\nA+1 -> B-2\nB+0.5\n```",
+        "$A, 1 \\to B, -2$ \\\\\n$B, \\frac{1}{2} \\rightarrow \\mathrm{end}$",
+        "\\[ A \\overset{1}{\\to} B \\stackrel{-2}{\\longrightarrow} T \\]\nB \\xrightarrow{r=0.5} T",
+        "A \\xrightarrow[1]{\\text{up}} B \\xrightarrow[-2]{\\text{up}} T\nB \\xrightarrow[.5]{up} T",
+        "A \\xrightarrow{up, 1} B \\xrightarrow{up, -2} T\nB \\xrightarrow{up, \\frac{1}{2}} T",
+        "states: A B\nactions: up up\nrewards: 1 -2\nstates: B\nactions: up\nrewards: 0.5",
+    ),
+    (ONE, "A, 1, B, -2", "R(A) = 1, R(B) = -2\nA -> B -> end", "A, B\nRewards: {A: 1, B: -2}"),
+    (
+        GRID,
+        "(0,0), -1, (0,1), 5",
+        "((0,0), up, -1), ((0,1), up, 5)",
+        "(0,0) -(-1)-> (0,1) -(5)-> (1,1)",
+        "[0,0] -1 -> [0,1] +5",
+        "rewards: (0,0)=-1, (0,1)=5\n(0,0) (0,1) (1,1)",
+    ),
+    (NUMBERED, "0+1 -> 4-2 -> 8+3", "0 -(1)-> 4 -(-2)-> 8 -(3)-> 9", "(0, 1), (4, -2), (8, 3)"),
+    ([[("S_1", 1), ("s_2", 2)]], "S_1 \\xrightarrow{1} s_{2} \\xrightarrow{2} s_T"),
+    ([[("room-1", 1), ("room-2", 2)]], "room-1, 1, room-2, 2", "room-1 +1 -> room-2 +2"),
+    ([[("Class 1", -2), ("Pub", 1)]], "Class 1, -2, Pub, 1", "Class 1 (-2) → Pub (+1) → Sleep"),
+    ([[("S", 1), ("R", 2)], [("R", 3)]], "S, 1, R, 2, T\nR, 3, T"),
+    ([[("Game 1", 1), ("Game 2", 2)]], "Game 1, 1, Game 2, 2", "Game 1 (+1) -> Game 2 (+2)"),
+    ([[("gamma", 1), ("beta", 0)]], "gamma, 1, beta, 0", "gamma 1 -> beta 0"),
+    ([[("A", 1)], [("B", 2)]], "A+1 -> end\nB+2 -> end", "Episode 1: A, 1\nEpisode 2: B, 2"),
+]
+
+
+@each(LITERALS + TABLES + SEQUENCES)
+def test_reads_without_a_question_or_a_notice(text, expected):
+    found = reading(text)
+    assert (list(found.episodes), found.notices, found.gamma) == (expected, (), None)
+
+
+@each(
+    [
+        (
+            0.9,
+            "γ = 0.9\n" + TABLE,
+            TABLE + "gamma,0.9,\n",
+            "Discount factor (γ): 0.9,,\n" + TABLE,
+            "gamma;0,9;\nep;s;r\n1;A;1\n1;B;-2\n2;B;0,5",
+            "# gamma=0.9\n" + TABLE,
+            "Let $\\gamma = 0.9$.\nA+1 -> B-2\nB+0.5",
+            "A, 1, B, -2\nB, 0.5\ndiscount = 9/10",
+            "A, 1, B, -2\nB, 0.5 (γ = 90%)",
+            "Input: episodes = [[['A', 1], ['B', -2]], [['B', 0.5]]], gamma = 0.9",
+            "GAMMA: float = .9\n[[('A', 1), ('B', -2)], [('B', 0.5)]]",
+            '{"gamma": 0.9, "episodes": [[["A", 1], ["B", -2]], [["B", 0.5]]]}',
+            '{"config": {"gamma": 0.9}, "episodes": [[["A", 1], ["B", -2]], [["B", 0.5]]]}',
+            '{"gamma": 0.9, "states": [["A", "B"], ["B"]], "rewards": [[1, -2], [0.5]]}',
+            "gamma = 0.9\nstates = [['A', 'B'], ['B']]\nrewards = [[1, -2], [0.5]]",
+        ),
+        (None, "γ = 1.5\n" + TABLE, "γ = 1 - 0.1\n" + TABLE, "γ = 0.5\nγ = 0.9\n" + TABLE),
+    ]
+)
+def test_takes_gamma_from_the_text(text, expected):
+    found = reading(text)
+    assert (list(found.episodes), found.gamma) == (TWO, expected)
+    assert expected or "γ" in found.notices[0]
+
+
+@each(
+    [
+        ("Skipped line 5", TABLE + "Total,,-0.5", TABLE + ",Total,-0.5", TABLE + "By Ann,,"),
+        ("Skipped line 5", TABLE + ",,-0.5\n"),
+        ("Skipped line 1", "0,C,7\n" + TABLE, "Homework 3, part two\nA, 1, B, -2\nB, 0.5"),
+        ("Skipped line 1", "actions = [0, 1]\nepisodes = [[('A', 1), ('B', -2)], [('B', 0.5)]]"),
+        ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nC, 1, D, 2"),
+        ("Skipped line 3", "a = [('A', 1), ('B', -2)]\nb = [('B', 0.5)]\nepisodes = [a, b]"),
+        ("Skipped line 3", "A, 1, B, -2\nB, 0.5\nWhat is V(A)?"),
+        ("Episode 2 was cut off", "s,r,done\nA,1,0\nB,-2,1\nB,0.5,0"),
+        (
+            "Episode 2 was cut off",
+            '{"s": ["A", "B"], "r": [1, -2], "truncated": false}\n'
+            '{"s": ["B"], "r": [0.5], "truncated": true}',
+            '{"steps": [["A", 1], ["B", -2]], "truncated": false}\n'
+            '{"steps": [["B", 0.5]], "truncated": true}',
+            "A+1 -> B-2 -> end\nB+0.5 -> ...",
+            "[[('A', 1), ('B', -2)], [('B', 0.5), ...]]",
+        ),
+        (
+            "read as terminal",
+            "A, 1, B, -2\nB, 0.5, A",
+            "A+1 -> B-2\nB+0.5 -> C+2x",
+            "A,1,B,-2\nB,0.5,C 3",
+        ),
+        ("not the next state", "ep,s,r,sp\n1,A,1,C\n1,B,-2,T\n2,B,0.5,T"),
+    ]
+)
+def test_announces_what_it_leaves_out_or_doubts(text, expected):
+    found = reading(text)
+    assert list(found.episodes) == TWO
+    assert expected in " ".join(found.notices)
+
+
+@each(
+    [
+        ("Is each line", "A,1\nB,2", "A, up, 1\nB, up, 2", "A, 1; B, 2", "('A', 1)\n('B', 2)"),
+        (
+            "Is each line",
+            "A, up, 1, B\nB, up, 2, C",
+            "A -(1)-> B\nB -(2)-> C",
+            "1,A,1\n1,B,2\n2,A,3",
+        ),
+        ("What are the fields", "0, 1, 1, 1\n2, 0", "1 -> 2 -> 3", "0,1,5,3\n3,1,5,4\n4,0,2,0"),
+        ("What are the fields", "A,0,B,1\nB,1,C,2\nC,0,D,1"),
+        ("pairs", "(0,0) -> (0,1) -> (1,1)"),
+        ("each heading", "Run 1\nA, 1, B, 2\nB, 3\nRun 2\nA, 4"),
+        ("Nothing marks", "s,r\nA,1\nB,2", '{"s": "A", "r": 1}\n{"s": "B", "r": 2}'),
+        ("Nothing marks", "t,s,r\n0,A,1\n1,B,2", "s,r,done\nA,1,?\nB,2,?"),
+        (
+            "Nothing marks",
+            '[{"g": 1, "s": 0, "r": 1}, {"g": 1, "s": 1, "r": 1}, {"g": 2, "s": 0, "r": 1}]',
+        ),
+        (
+            "Nothing marks",
+            "[('A', 'x', 1, 'B'), ('B', 'x', 1, 'T'), ('A', 'x', 1, 'B'), ('B', 'x', 1, 'T')]",
+        ),
+        ("comes back", "ep,t,s,r\n1,0,A,1\n2,0,B,1\n1,0,A,2"),
+        ("Which column holds the reward", "ep,s,r,reward\n1,A,1,2", '[{"s": "A", "pay": 1}]'),
+        ("Which column holds the state", '{"pos": [1, 2], "pay": [0, 1]}', "x;y\n1;2,5\n2;3"),
+        ("Which of the 3", "[(0, 3, 0), (0, 3, 0), (0, 2, 0)]"),
+        ("env.step", "[(4, 0.0, False, False, {'prob': 1}), (8, 1.0, True, False, {'prob': 1})]"),
+    ]
+)
+def test_asks_when_two_readings_remain(text, expected):
+    with pytest.raises(Ambiguous, match=expected) as caught:
+        reading(text)
+    assert caught.value.preview.rows
+    for _, options in caught.value.choices:
+        try:
+            assert len(load([("", text.encode())], options).episodes)
+        except Ambiguous as error:
+            assert error.question != caught.value.question  # noqa: PT017
+
+
+@each(
+    [
+        ("no episodes", "", " \n", "[]", "[[], []]", "{}", "γ = 0.9"),
+        ("no rewards", "hello", "A, B, C", "['A', 'B']", "Room 1 -> Room 2"),
+        ('Line 2.*"x" is not a finite', "A, 1, B, 2\nA, 1, B, x", "ep,s,r\n1,A,x\n1,B,1"),
+        ("not a finite", "[('A', 1e101)]", "[('A', 1+2)]", "[('A', 1/0)]", "ep,s,r\n1,A,inf"),
+        ("Line 2", "A+1 -> B+2\nA+1 -> B -> C+1", "A,1,B,2\nA,,B,2", "A,1,B,2\nA,1,2,B,3,C,4"),
+        ("Line 2", "A+1 -> B+2\n(A+1 -> B+2", "[('A', 1),\n ('B', 2, 3), ('C', 1)]"),
+        ("Line 2", "[('A', 1),\n ('B 2)]", "[('A', 1),\n ('B' 2)]"),
+        ("Line 2", "ep,s,r\n1,A,0,5", "ep,s,r\n1,,1", 'ep,s,r,n\n1,A,1,"x\n1,B,2,y\n1,C,3,z'),
+        ("Line 2", "rewards: A=1\nA B A", "States: A, B, C, D\nRewards: 1, 2"),
+        ("Line 3", "ep s r\n1 A 1\n  B 2", "ep,s,r\n1,A,1\n...,...,...\n9,B,2"),
+        ("thousands or decimals", 'ep,s,r\n1,A,"1,000"'),
+        ("comma is missing", "[('A', 1) ('B', 2)]"),
+        ("not data", "[[('B', 1)] * 6]", "[('A', 1) for _ in range(3)]"),
+        ("not data", "reversed([('A', 1), ('B', 2)])", "[('A', __import__('os'))]"),
+        ("not added or multiplied", "[[('B', 1)]] * 6", "6 * [[('B', 1)]]"),
+        ("not opened", "[('A', 1)]]"),
+        ("does not match", '{"states": ["A"], "rewards": [1, 2]}'),
+        ("twice", '[{"s": "A", "r": 1, "r": 2}]'),
+    ]
+)
+def test_refuses_with_the_cause(text, expected):
+    with pytest.raises(ReadError, match=expected) as caught:
+        reading(text)
+    assert not isinstance(caught.value, Ambiguous)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        (" A ", "A"),
+        ("007", "007"),
+        ("[0,1]", "(0, 1)"),
+        ("( 14 , 6 , false )", "(14, 6, False)"),
+        ("((0,1),[2,3])", "((0, 1), (2, 3))"),
+        ('["a, b",1]', "('a, b', 1)"),
+        ("(np.int64(3), np.True_)", "(3, True)"),
+        ("[0. 1.]", "(0., 1.)"),
+        ("(3,)", "(3,)"),
+        ("(a) or (b, c)", "(a) or (b, c)"),
+        ("[link](x,y)", "[link](x,y)"),
+    ],
+)
+def test_a_state_has_one_label_however_it_is_typed(text, label):
+    assert clean_label(text) == clean_label(label) == label
