@@ -9,9 +9,11 @@ import reprlib
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from functools import cached_property
+from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mcfv.labels import state_order
@@ -120,11 +122,30 @@ class Episodes:
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
-    def span(self, number: int) -> slice:
+    @cached_property
+    def states(self) -> "pd.Index[str]":
+        """The labels as a pandas index."""
+        return pd.Index(self.labels, dtype="str", name="state")
+
+    def code_of(self, state: str) -> int:
+        """A label's place in `labels`. An unknown one is a KeyError."""
+        return cast(int, self.states.get_loc(state))
+
+    def episode_of(self, steps: ArrayLike) -> Ints:
+        """The episode, counted from 1, that holds each of these places in the arrays."""
+        return np.asarray(self.offsets.searchsorted(np.asarray(steps, np.intp), "right"))
+
+    def span(self, number: int) -> "slice[int, int, None]":
         """Where an episode's steps lie in the arrays. Episodes count from 1."""
         if not 1 <= number <= len(self):
-            raise IndexError(f"There is no episode {number}: they run from 1 to {len(self)}.")
+            raise EpisodeError(f"There is no episode {number}: they run from 1 to {len(self)}.")
         return slice(int(self.offsets[number - 1]), int(self.offsets[number]))
+
+    def only(self, number: int) -> Self:
+        """One episode by itself."""
+        span = self.span(number)
+        codes = self.codes[span]
+        return self.from_arrays(codes, self.rewards[span], [len(codes)], self.labels)
 
     def describe(self) -> str:
         """Such as "2 episodes, 7 steps, 3 states"."""

@@ -1,0 +1,93 @@
+"""The two ingredients of Monte Carlo prediction: discounted returns and first visits."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.linalg.blas import dtbsv
+
+from mcfv.episodes import EpisodeError, Episodes, Flags, Floats, Ints
+
+Counting: TypeAlias = Literal["first", "every"]
+
+_BLOCK = 32_768  # steps solved at a time, so that the band stays in the processor's cache
+
+
+def discounted_returns(rewards: Floats, offsets: Ints, gamma: float) -> Floats:
+    """Each step's return, G_k = R_k + γ·G_{k+1}, with G = 0 after an episode's last step.
+
+    Written for all steps at once, the recurrence is the triangular system (I − γ·shift)·G = R.
+    BLAS solves it by back-substitution, which is the textbook's backward loop, compiled.
+    """
+    returns = np.append(rewards, 0.0)
+    band = np.empty((2, min(len(rewards), _BLOCK) + 1), order="F")
+    for stop in range(len(rewards), 0, -_BLOCK):
+        start = max(stop - _BLOCK, 0)
+        block = returns[start : stop + 1]  # it ends on a return that is already known
+        band.fill(-gamma)
+        ends = offsets[offsets.searchsorted(start) : offsets.searchsorted(stop, "right")]
+        band[0][ends - start] = 0.0  # no return reaches past the end of its episode
+        block[:] = dtbsv(1, band[:, : len(block)], block, diag=1, overwrite_x=1)
+    return returns[:-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Visits:
+    """The steps whose returns are averaged. They do not depend on γ."""
+
+    counted: Flags
+    """For each step, whether it counts."""
+    steps: Ints
+    """The steps that count, in time order."""
+    codes: Ints
+    """Their states."""
+    by_state: Ints
+    """The same steps, state by state: `bounds` says where each state's begin and end."""
+    bounds: Ints
+
+    @property
+    def earliest(self) -> Ints:
+        """For each state, the first step that is ever in it."""
+        return self.by_state[self.bounds[:-1]]
+
+    def of(self, code: int) -> Ints:
+        """One state's counted steps, in time order."""
+        return self.by_state[self.bounds[code] : self.bounds[code + 1]]
+
+
+_found: WeakKeyDictionary[Episodes, dict[Counting, Visits]] = WeakKeyDictionary()
+
+
+def find_visits(episodes: Episodes, counting: Counting) -> Visits:
+    """Each state's first visit in each episode, or every visit. Found once per data set."""
+    if counting not in ("first", "every"):
+        raise EpisodeError(f'visits must be "first" or "every", not {counting!r}.')
+    found = _found.setdefault(episodes, {})
+    if counting not in found:
+        by_state = _steps_by_state(episodes.codes)
+        counted = np.ones(episodes.n_steps, bool)
+        if counting == "first":
+            counted = first_visits(episodes.codes, episodes.lengths, by_state)
+        steps = np.flatnonzero(counted)
+        codes = episodes.codes[steps]
+        bounds = np.append(0, np.bincount(codes).cumsum())
+        found[counting] = Visits(counted, steps, codes, by_state[counted[by_state]], bounds)
+    return found[counting]
+
+
+def first_visits(codes: Ints, lengths: Ints, by_state: Ints | None = None) -> Flags:
+    """For each step, whether it is the earliest of its episode in its state."""
+    by_state = _steps_by_state(codes) if by_state is None else by_state
+    episode = np.repeat(np.arange(len(lengths)), lengths)
+    # With steps sorted by state and then time, a first visit is where (state, episode) changes.
+    pair = (codes * len(lengths) + episode)[by_state]
+    first = np.ones(len(codes), bool)
+    first[by_state[1:][pair[1:] == pair[:-1]]] = False
+    return first
+
+
+def _steps_by_state(codes: Ints) -> Ints:
+    """All steps, sorted by state and then time."""
+    # NumPy sorts integers of up to 16 bits in linear time.
+    return codes.astype(np.min_scalar_type(codes.max(initial=0))).argsort(kind="stable")
