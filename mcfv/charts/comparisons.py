@@ -1,0 +1,96 @@
+"""The Compare page's charts, each with the sentence that answers its question."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mcfv.arithmetic import exact, number, value_of
+from mcfv.charts.lines import Axes, Figure, Line, line_chart
+from mcfv.charts.palette import INK, PALETTE, colours_of
+from mcfv.episodes import count
+from mcfv.estimation import Estimate
+from mcfv.experiments import METHODS, MONTE_CARLO, Comparison
+
+Measure: TypeAlias = Literal["spread", "bias", "mse"]
+MEASURES: dict[Measure, str] = {"spread": "Spread", "bias": "Bias", "mse": "Mean squared error"}
+
+_COLOURS = dict(zip(METHODS, PALETTE, strict=False))
+
+
+def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> Figure:
+    """V against γ, through the exact values at the result's own γ."""
+    states = list(sweep.columns)
+    sweep = sweep.copy()
+    sweep.loc[result.gamma] = result.values[states]
+    sweep = sweep.sort_index()
+    colours = colours_of(result.episodes, states)
+    lines = [Line(state, colours[state], sweep[state].to_numpy()) for state in states]
+    moved = max(lines, key=lambda line: abs(line.y[-1] - line.y[0]))
+    summary = (
+        "At γ = 0 a state is worth only its own reward, and at γ = 1 all the rewards to come: "
+        f"{value_of(moved.name)} goes from {number(moved.y[0])} to {number(moved.y[-1])}."
+    )
+    axes = Axes("Discount γ", "V(s)", stepped=False, zoom=zoom)
+    marker = result.gamma, f"γ = {exact(result.gamma)}"
+    return line_chart(axes, sweep.index, lines, summary, marker=marker)
+
+
+def methods_chart(compared: Comparison, state: str, errors: bool, log: bool, zoom: float) -> Figure:
+    """One state's estimate by each method or, with a world, each method's error."""
+    final = compared.final.loc[[state]].iloc[0]
+    curves, subject, title = compared.curves, value_of(state), "V(s)"
+    if errors and compared.errors is not None:
+        curves, subject, title = compared.errors, "the RMS error", "RMS error over visited states"
+    lines = [Line(method, _COLOURS[method], curves[method].to_numpy()) for method in METHODS]
+    first, every, td = (number(line.y[-1]) for line in lines)
+    summary = (
+        f"After {count(int(curves.index[-1]), 'episode')}, {subject} is {first} by first visits, "
+        f"{every} by every visit and {td} by TD(0)"
+    )
+    if curves is compared.curves:
+        if np.isfinite(final["Batch TD(0)"]):
+            summary += f", which would settle at {number(final['Batch TD(0)'])} if replayed"
+        if "True" in final:
+            lines.append(_reference("True value", final["True"], len(curves)))
+    axes = Axes("Episode", title, log, zoom=zoom)
+    return line_chart(axes, curves.index, lines, summary + ".", cover=[0.0] * errors)
+
+
+def repeats_chart(
+    runs: pd.DataFrame, state: str, true: float, measure: Measure, zoom: float
+) -> Figure:
+    """How the estimates of many runs lie around the true value, by episode count."""
+    first, every = (runs.xs(method) for method in MONTE_CARLO)
+    lines = []
+    for method, rows in zip(MONTE_CARLO, (first, every), strict=True):
+        y, low, high = {
+            "spread": (rows["mean"], rows["low"], rows["high"]),
+            "bias": (rows["bias"], rows["bias"] - rows["margin"], rows["bias"] + rows["margin"]),
+            "mse": (rows["mse"],) * 3,
+        }[measure]
+        band = {"low": np.asarray(low), "high": np.asarray(high)}
+        lines.append(Line(method, _COLOURS[method], np.asarray(y), **band))  # type: ignore[arg-type]
+    cover = [0.0] if measure == "mse" else np.r_[*(np.r_[m.low, m.high] for m in lines)].tolist()
+    if measure != "mse":
+        name, height = ("True value", true) if measure == "spread" else ("No bias", 0.0)
+        lines.append(_reference(name, height, len(first)))
+
+    start = first["mean"].first_valid_index()
+    summary = f"No run visited {state}. Give each run more episodes."
+    if start is not None:
+        a, b = ({key: rows[key][start] for key in ("mean", "mse")} for rows in (first, every))
+        summary = (
+            f"The true {value_of(state)} is {true:.4g}. After {count(int(str(start)), 'episode')}, "
+            f"first-visit averages {a['mean']:.3g} and every-visit {b['mean']:.3g}, with mean "
+            f"squared errors of {a['mse']:.3g} and {b['mse']:.3g}; after {first.index[-1]:,}, the "
+            f"errors are {first['mse'].iloc[-1]:.3g} and {every['mse'].iloc[-1]:.3g}."
+        )
+    title = "Estimate" if measure == "spread" else MEASURES[measure]
+    axes = Axes("Episodes in a run", title, zoom=zoom)
+    return line_chart(axes, first.index, lines, summary, cover=cover)
+
+
+def _reference(name: str, height: float, points: int) -> Line:
+    """A dashed level, named like a line."""
+    return Line(name, INK, np.r_[np.full(points - 1, np.nan), height], true=height)

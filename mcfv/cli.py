@@ -1,0 +1,125 @@
+"""The `mcfv` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mcfv.episodes import Episodes
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command. The exit status is 1 for a wrong answer and 2 for bad input."""
+    args = _parser().parse_args(argv)
+    from mcfv.episodes import EpisodeError
+
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except EpisodeError as error:
+        print(f"mcfv: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # a reader such as `head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mcfv", description="First-visit Monte Carlo prediction. Alone, mcfv opens the app."
+    )
+    add = parser.add_argument
+    add("--port", type=int, help="default: 8501, or the next free one")
+    add("--host", help="address to listen on; 0.0.0.0 shares the app (default: 127.0.0.1)")
+    add("--no-browser", action="store_true", help="don't open a browser")
+    add("--large", action="store_true", help="large type and lines, for a projector")
+    parser.set_defaults(run=_serve)
+
+    data = argparse.ArgumentParser(add_help=False)
+    add = data.add_argument
+    add("files", nargs="+", metavar="FILE", help="episodes; - is standard input")
+    add("--gamma", type=float, metavar="G", help="from 0 to 1 (default: the file's own, or 0.99)")
+    add("--visits", choices=["first", "every"], default="first", help="default: first")
+    add = data.add_argument_group("reading options, for when the data leaves a choice").add_argument
+    add("--state", action="append", metavar="COLUMN", help="repeat it for several columns")
+    add("--reward", metavar="COLUMN")
+    add("--episode", metavar="COLUMN")
+    add("--fields", help="what a step's unnamed fields are, such as s,a,r; _ skips one")
+    add("--split", help="where episodes end: file, line, blank, chain, id or runs")
+    add("--reward-on", choices=["leaving", "arrival"], help="when a state's reward is received")
+
+    commands = parser.add_subparsers(title="commands")
+    estimate = commands.add_parser("estimate", parents=[data], help="print the state values")
+    estimate.add_argument("--format", choices=["summary", "csv", "json"], default="summary")
+    estimate.set_defaults(run=_estimate)
+    check = commands.add_parser("check", parents=[data], help="check an answer; exit 1 if wrong")
+    add = check.add_argument
+    add("--answer", required=True, metavar="TEXT", help='such as "A=6.91, B=1.6"')
+    add("--returns", type=int, metavar="N", help="the answer is episode N's returns")
+    check.set_defaults(run=_check)
+    return parser
+
+
+def _serve(args: argparse.Namespace) -> int:
+    from mcfv.ui.server import serve
+
+    serve(args.host, args.port, open_browser=not args.no_browser, large=args.large)
+    return 0
+
+
+def _estimate(args: argparse.Namespace) -> int:
+    from mcfv.estimation import estimate
+    from mcfv.exercise import summary_line
+    from mcfv.export import to_csv
+
+    result = estimate(*_read(args), args.visits)
+    if args.format == "csv":
+        sys.stdout.buffer.write(to_csv(result.table().reset_index()))
+    elif args.format == "json":
+        print(json.dumps(result.values.to_dict()))
+    else:
+        print(summary_line(result))
+    return 0
+
+
+def _check(args: argparse.Namespace) -> int:
+    from mcfv.practice import diagnose
+
+    if args.returns is None:
+        verdict = diagnose(*_read(args), args.answer, args.visits)
+    else:
+        verdict = diagnose(*_read(args), args.answer, "returns", args.returns)
+    print(verdict.headline)
+    for mark in verdict.marks:
+        print(f"  {mark.name} = {mark.typed}: {mark.status}")
+    for found in verdict.mistakes[:1]:
+        print(f"{found.title} ({found.name}). {found.explanation}\n{found.place}:")
+        print(f"  right:    {found.right}\n  mistaken: {found.mistaken}")
+    if others := [found.name for found in verdict.mistakes[1:]]:
+        print(f"These fit too: {', '.join(others)}.")
+    for note in verdict.notes:
+        print(note)
+    return 0 if verdict.correct else 1
+
+
+def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
+    """The episodes and γ. Notices go to standard error."""
+    from mcfv.episodes import check_gamma
+    from mcfv.estimation import DEFAULT_GAMMA
+    from mcfv.reading import MAX_BYTES, Options, load, read_bytes
+
+    gamma = None if args.gamma is None else check_gamma(args.gamma)
+    files = [
+        ("", sys.stdin.buffer.read(MAX_BYTES + 1)) if path == "-" else (path, read_bytes(path))
+        for path in args.files
+    ]
+    state = tuple(args.state or ())
+    options = Options(state, args.reward, args.episode, args.fields, args.split, args.reward_on)
+    reading = load(files, options)
+    for notice in reading.notices:
+        print(f"mcfv: {notice}", file=sys.stderr)
+    return reading.episodes, next(g for g in (gamma, reading.gamma, DEFAULT_GAMMA) if g is not None)

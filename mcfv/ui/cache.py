@@ -1,0 +1,81 @@
+"""Results that visitors share, kept only while someone is using them and within a byte budget.
+
+Streamlit's own caches won't do: one hashes only a sample of a large array, and the other limits
+the number of entries but not their size.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from mcfv.episodes import Progress
+
+BUDGET = 2**30
+
+T = TypeVar("T")
+
+
+class _Entry:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.value: Any = None
+        self.size = 0
+        self.used = 0.0
+
+
+_entries: WeakValueDictionary[Hashable, _Entry] = WeakValueDictionary()
+_lock = threading.Lock()
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def _held() -> dict[str, _Entry]:
+    """The entries that this visitor keeps alive. Streamlit drops them when the visitor leaves."""
+    return {}
+
+
+def cached(
+    job: str, key: Hashable, compute: Callable[[Progress], T], size: Callable[[T], int]
+) -> T:
+    """`compute`'s result, which the key must determine. A visitor holds one result for each job.
+
+    A job that takes over a third of a second shows its name, and its progress if it reports any.
+    """
+    with _lock:
+        entry = _held()[job] = _entries.setdefault((job, key), _Entry())
+    entry.used = time.monotonic()
+    slot = st.empty()
+    show_at = entry.used + 0.3
+
+    def progress(done: float) -> None:
+        nonlocal show_at
+        if time.monotonic() > show_at:
+            show_at = time.monotonic() + 0.15
+            slot.progress(min(float(done), 1.0), f"{job}…")
+
+    while not entry.lock.acquire(timeout=0.2):  # another visitor is computing the same thing
+        progress(0)
+    try:
+        value: T = entry.value
+        if value is None:
+            value = compute(progress)
+            with _lock:
+                entry.value, entry.size = value, size(value)
+                _evict()
+    finally:
+        entry.lock.release()
+    if show_at > entry.used + 0.3:
+        slot.empty()
+    return value
+
+
+def _evict() -> None:
+    """Drop the least recently used values that exceed the budget, but never the latest."""
+    total = 0
+    for i, entry in enumerate(sorted(_entries.values(), key=lambda entry: -entry.used)):
+        total += entry.size
+        if total > BUDGET and i > 0:
+            entry.value, entry.size = None, 0

@@ -1,0 +1,171 @@
+"""The Compare page. Each view answers one question, with a chart and a sentence."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from mcfv import experiments
+from mcfv.arithmetic import number
+from mcfv.charts.comparisons import MEASURES, gamma_chart, methods_chart, repeats_chart
+from mcfv.charts.lines import Figure
+from mcfv.estimation import most_visited
+from mcfv.ui import controls, data
+from mcfv.ui.cache import cached
+from mcfv.ui.display import chart, number_column, px, say, table, zoom
+from mcfv.ui.values import MOST_ROWS_SENT
+from mcfv.ui.view import MOST_REPEATS, MOST_RUN_EPISODES, View, bound, current
+
+_QUESTIONS = {
+    "gamma": "What does γ do?",
+    "methods": "First-visit, every-visit or TD(0)?",
+    "bias": "Is it unbiased, and how fast does it converge?",
+}
+
+
+def page() -> None:
+    view = current()
+    loaded = data.get(view)
+    if loaded is None:
+        return
+    st.segmented_control(
+        "Question",
+        list(_QUESTIONS),
+        format_func=_QUESTIONS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(view, "question"),
+    )
+    {"gamma": _gamma, "methods": _methods, "bias": _bias}[view.question](view, loaded)
+
+
+def _gamma(view: View, loaded: data.Data) -> None:
+    with controls.row("controls"):
+        controls.gamma(view)
+        st.toggle("Every visit", **bound(view, "every"))
+        states = controls.states(view, loaded.episodes)
+    result = loaded.estimate(view)
+    sweep = cached(
+        "Trying each γ",
+        (loaded.key, tuple(states), result.visits),
+        partial(experiments.values_by_gamma, loaded.episodes, states, result.visits),
+        _size,
+    )
+    _answer(gamma_chart(sweep, result, zoom()))
+    say("Point at the chart to read off the values.", "small")
+
+
+def _methods(view: View, loaded: data.Data) -> None:
+    with controls.row("controls"):
+        controls.gamma(view)
+        state = _state(view, loaded)
+        st.number_input(
+            "TD step size α",
+            0.0,
+            1.0,
+            step=0.05,
+            format="%g",
+            width=px(140),
+            **bound(view, "alpha"),
+        )
+        st.toggle("Log axis", **bound(view, "log"))
+        if loaded.world:
+            st.toggle("RMS error", **bound(view, "errors"))
+    settings = view.gamma, view.alpha, state
+    compared = cached(
+        "Running the three methods",
+        (loaded.key, settings),
+        partial(experiments.compare_methods, loaded.episodes, *settings, loaded.world),
+        lambda compared: _size(compared.final),
+    )
+    errors = view.errors and loaded.world is not None
+    _answer(methods_chart(compared, state, errors, view.log, zoom()))
+    final = compared.final
+    st.dataframe(
+        final.rename_axis("State").reset_index(),
+        hide_index=True,
+        placeholder="not found",
+        lazy=len(final) > MOST_ROWS_SENT,
+        column_config={name: number_column(final[name]) for name in final.columns},
+        alt="Each method's values after all the episodes",
+    )
+    say(
+        "Values after all the episodes. TD(0) starts from 0 and updates at each step. Batch TD(0) "
+        "is where it would settle, with a small α, if these episodes were replayed for ever.",
+        "small",
+    )
+
+
+def _bias(view: View, loaded: data.Data) -> None:
+    world = loaded.world
+    if world is None:
+        st.info("This repeats a simulation many times, so it needs a world with known values.")
+        st.button("Try it on the loop world", type="primary", on_click=_use_loop, args=[view])
+        return
+    with controls.row("controls"):
+        controls.gamma(view)
+        state = _state(view, loaded)
+        box = partial(st.number_input, width=px(140))
+        box("Episodes in a run", 2, MOST_RUN_EPISODES, step=10, **bound(view, "run_episodes"))
+        box("Runs", 10, MOST_REPEATS, step=1000, **bound(view, "repeats"))
+    repeats = min(view.repeats, experiments.most_repeats(world, view.run_episodes))
+    settings = view.gamma, state, view.run_episodes, repeats, view.seed
+    runs = cached(
+        "Repeating the experiment",
+        (view.world, settings),
+        partial(experiments.repeat_experiment, world, *settings),
+        _size,
+    )
+    st.segmented_control(
+        "Show",
+        list(MEASURES),
+        format_func=MEASURES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(view, "measure"),
+    )
+    _answer(repeats_chart(runs, state, world.true_values(view.gamma)[state], view.measure, zoom()))
+    legend = {
+        "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
+        "bias": "Bias is the mean estimate minus the true value. Bands are its 95% margin.",
+        "mse": "The mean of (estimate − true value)².",
+    }[view.measure]
+    capped = ", the most that one visitor may run at this length" * (repeats < view.repeats)
+    say(f"{legend} From {repeats:,} runs{capped}. A run counts once it has met the state.", "small")
+    first, every = (runs.xs(method) for method in experiments.MONTE_CARLO)
+    rows = [
+        (
+            f"{n:,}",
+            f"{first['runs'][n]:,}",
+            *(number(m[c][n]) for c in ("mean", "mse") for m in (first, every)),
+        )
+        for n in first.index[first["runs"] > 0]
+        if n in (1, 2, 3, 5, 10, 20, first.index[-1])
+    ]
+    header = "Episodes", "Runs", "First-visit mean", "Every-visit mean"
+    table((*header, "First-visit MSE", "Every-visit MSE"), rows)
+
+
+def _use_loop(view: View) -> None:
+    view.source, view.world = "world", "loop"
+
+
+def _state(view: View, loaded: data.Data) -> str:
+    """The focused state, with a control for choosing another."""
+    episodes = loaded.episodes
+    state = view.place.focus or episodes.labels[most_visited(episodes)[0]]
+    if not view.place.focus and loaded.world and loaded.world.featured in episodes.states:
+        state = loaded.world.featured
+    controls.one_state(
+        episodes, "State", state, partial(setattr, view.place, "focus"), width=px(150)
+    )
+    return state
+
+
+def _answer(figure: Figure) -> None:
+    say(figure.summary, "strong")
+    chart(figure)
+
+
+def _size(frame: pd.DataFrame) -> int:
+    return int(frame.memory_usage(deep=True).sum())

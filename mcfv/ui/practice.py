@@ -1,0 +1,197 @@
+"""The Practice page: check an answer, on the current episodes or on a new problem."""
+
+import secrets
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from mcfv import practice
+from mcfv.arithmetic import exact
+from mcfv.episodes import Episodes, count
+from mcfv.estimation import estimate
+from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
+from mcfv.ui import controls, data
+from mcfv.ui.display import px, say, table
+from mcfv.ui.view import View, bound, current
+
+_MOST_EPISODES_LISTED = 8
+_MOST_STEPS_LISTED = 25
+_MOST_MARKS = 200
+_MARKS = {"right": "✓ right", "close": "≈ close, but not right", "wrong": "✗ wrong"}
+
+
+@dataclass(frozen=True)
+class _Question:
+    episodes: Episodes
+    key: Hashable
+    gamma: float
+    task: Task
+    episode: int = 1
+
+    @property
+    def asked_about(self) -> Episodes:
+        return self.episodes.only(self.episode) if self.task == "returns" else self.episodes
+
+
+def page() -> None:
+    view = current()
+    _problem_controls(view)
+    with st.container():
+        question = _own_question(view) if view.problem is None else _problem(view, view.problem)
+    if question is None:
+        return
+    _list_episodes(question)
+    example = "G0 = 4.45, G1 = 1.61, …" if question.task == "returns" else "A = 1.25, B = 2/3"
+    st.text_area(
+        "Your answer, to two decimals or more",
+        placeholder=f"{example}, or your program's output",
+        height=px(96),
+        **bound(view, "answer"),
+    )
+    st.button("Check my answer", type="primary")  # leaving the box is what sends its text
+    with st.container():
+        if view.answer.strip():
+            _check(view, question)
+    _solution(question)
+
+
+def _problem_controls(view: View) -> None:
+    with controls.row():
+        st.selectbox(
+            "Problem level",
+            list(LEVELS),
+            format_func=lambda level: f"{level}. {LEVELS[level].title}",
+            width=px(200),
+            **bound(view, "level", then=partial(_new_problem, view)),
+        )
+        st.button("New problem", on_click=_new_problem, args=[view])
+        if view.problem is not None:
+            st.button("Back to my episodes", type="tertiary", on_click=_leave_problem, args=[view])
+
+
+def _new_problem(view: View, level: int | None = None) -> None:
+    if view.problem is None:
+        st.session_state["own answer"] = view.answer
+    view.problem, view.level, view.answer = secrets.randbelow(100_000), level or view.level, ""
+
+
+def _leave_problem(view: View) -> None:
+    view.problem, view.answer = None, st.session_state.pop("own answer", "")
+
+
+def _problem(view: View, seed: int) -> _Question:
+    level = LEVELS[view.level]
+    st.subheader(f"{level.question} γ = {exact(level.gamma)}.", anchor=False)
+    say(f"Problem {seed}. This page's link gives anyone the same one.", "small")
+    episodes = practice.make_problem(view.level, seed)
+    return _Question(episodes, (view.level, seed), level.gamma, level.task)
+
+
+def _own_question(view: View) -> _Question | None:
+    st.subheader("Or check your answer for these episodes", anchor=False)
+    loaded = data.get(view)
+    if loaded is None:
+        return None
+    with controls.row("controls"):
+        st.selectbox(
+            "I am computing",
+            list(TASKS),
+            format_func=TASKS.__getitem__,
+            width=px(220),
+            **bound(view, "task"),
+        )
+        if view.task == "returns":
+            controls.episode(view, loaded.episodes)
+        controls.gamma(view)
+    episode = view.place.episode if view.task == "returns" else 1
+    return _Question(loaded.episodes, loaded.key, view.gamma, view.task, episode)
+
+
+def _list_episodes(question: _Question) -> None:
+    episodes = question.episodes
+    numbers = range(1, min(len(episodes), _MOST_EPISODES_LISTED) + 1)
+    lines = [
+        f"{number}.  {practice.chain(episodes, number, _MOST_STEPS_LISTED)}"
+        for number in ([question.episode] if question.task == "returns" else numbers)
+    ]
+    if question.task != "returns" and len(episodes) > len(numbers):
+        lines.append(f"… and {count(len(episodes) - len(numbers), 'more episode')}")
+    say("\n".join(lines), "episodes")
+
+
+def _check(view: View, question: _Question) -> None:
+    try:
+        with st.spinner("Checking…"):
+            verdict = practice.diagnose(
+                question.episodes, question.gamma, view.answer, question.task, question.episode
+            )
+    except practice.AnswerError as error:
+        say(str(error), "notice")
+        return
+    (st.success if verdict.correct else st.warning)(verdict.headline)
+    if verdict.other_gamma is not None and view.problem is None:
+        use = partial(setattr, view, "gamma", verdict.other_gamma)
+        st.button(f"Use γ = {exact(verdict.other_gamma)}", on_click=use)
+    left, right = st.columns([2, 3])
+    with left:
+        marks = verdict.marks
+        if len(marks) > _MOST_MARKS:
+            say(
+                f"The first {_MOST_MARKS} of {len(marks):,}, starting with any wrong ones:", "small"
+            )
+            marks = tuple(sorted(marks, key=lambda mark: mark.status == "right"))[:_MOST_MARKS]
+        name = "Return" if question.task == "returns" else "State"
+        table((name, "You gave", "Mark"), [(m.name, m.typed, _MARKS[m.status]) for m in marks])
+    with right:
+        _explain(view, verdict)
+
+
+def _explain(view: View, verdict: Verdict) -> None:
+    if verdict.mistakes:
+        _finding(verdict.mistakes[0])
+    elif not verdict.correct and verdict.other_gamma is None:
+        say("Open the worked solution below and compare it with yours, a line at a time.")
+    if others := verdict.mistakes[1:]:
+        with st.expander(f"{count(len(others), 'other mistake')} would give the same numbers"):
+            for finding in others:
+                _finding(finding)
+    for note in verdict.notes:
+        say(note)
+    if verdict.untested:
+        st.button("Try a problem that tells them apart", on_click=_new_problem, args=[view, 3])
+
+
+def _finding(finding: Finding) -> None:
+    say(finding.title, "strong")
+    say(f"{finding.explanation}\nIt first shows here: {finding.place}.")
+    table(("The right way", "With this mistake"), [(finding.right, finding.mistaken)])
+
+
+def _solution(question: _Question) -> None:
+    # Each question has its own key, so the next one's solution starts hidden.
+    key = f"solution-{hash((question.key, question.task, question.episode))}"
+    expander = st.expander("Show the worked solution", key=key, on_change="rerun")
+    if not expander.open:
+        return
+    episodes, gamma, task = question.asked_about, question.gamma, question.task
+    with expander:
+        if episodes.n_steps > practice.MAX_SOLUTION_STEPS:
+            say(
+                f"Solutions are written out for up to {practice.MAX_SOLUTION_STEPS} steps. "
+                "Here are the right numbers, and the Explore page shows the arithmetic of any step."
+            )
+            result = estimate(episodes, gamma, "every" if task == "every" else "first")
+            answer = result.steps()[["state", "return"]] if task == "returns" else result.values
+            st.dataframe(answer, alt="The right answer")
+            return
+        handout = practice.solution_markdown(episodes, gamma, task)
+        st.download_button(
+            "Download as Markdown", handout, "solution.md", "text/markdown", on_click="ignore"
+        )
+        for section in practice.worked_solution(episodes, gamma, task):
+            say(section.title, "strong")
+            if section.text:
+                say(section.text)
+            table(section.header, section.rows)

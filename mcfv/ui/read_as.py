@@ -1,0 +1,92 @@
+"""The “Read as” line, and the preview and controls that it opens."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mcfv.arithmetic import exact
+from mcfv.episodes import EpisodeError
+from mcfv.reading import SPLITS, Ambiguous, Options, Preview, ReadError, Reading
+from mcfv.ui.display import px, say, table
+from mcfv.ui.view import View, controlled
+
+_TIMINGS = {"leaving": "On leaving the state", "arrival": "On arriving in the state"}
+
+
+def show(view: View, reading: Reading) -> None:
+    line = f"Read as: {reading.summary}"
+    if reading.gamma not in (None, view.gamma):
+        line += f" · the text says γ = {exact(reading.gamma)}"
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="read-as"):
+        say(line, "small")
+        st.button(
+            "Hide" if view.show_reading else "Check or change",
+            icon=":material/expand_less:" if view.show_reading else ":material/expand_more:",
+            type="tertiary",
+            key="show-reading",
+            on_click=partial(setattr, view, "show_reading", not view.show_reading),
+        )
+    if view.show_reading:
+        _controls(view, reading.preview)
+    for notice in reading.notices:
+        say(notice, "notice")
+
+
+def show_error(view: View, error: EpisodeError) -> None:
+    if isinstance(error, Ambiguous):
+        st.warning("These episodes can be read in more than one way.")
+        say(error.question, "strong")
+        for i, (wording, options) in enumerate(error.choices):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                choose = partial(setattr, view.place, "options", options)
+                st.button("Choose", key=f"choice-{i}", on_click=choose)
+                say(wording)
+    else:
+        st.error("These episodes can't be read.")
+        say(str(error))
+    preview = error.preview if isinstance(error, ReadError) else None
+    if preview or view.place.options != Options():
+        _controls(view, preview)
+
+
+def _controls(view: View, preview: Preview | None) -> None:
+    place = view.place
+
+    def option(name: str, width: int = 190) -> dict[str, Any]:
+        def store(value: Any) -> None:
+            value = tuple(value) if name == "state" else value or None
+            try:
+                place.options = replace(place.options, **{name: value})
+            except EpisodeError as error:
+                st.session_state["bad option"] = str(error)
+
+        value = getattr(place.options, name)
+        shown = list(value) if name == "state" else value or ("" if name == "fields" else None)
+        binding = controlled(f"read-{name}", shown, store)
+        return {"placeholder": "Automatic", "width": px(width), **binding}
+
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if preview and preview.named:
+                chosen = [*place.options.state, place.options.reward, place.options.episode]
+                columns = list(dict.fromkeys([*preview.columns, *filter(None, chosen)]))
+                st.multiselect("State column or columns", columns, **option("state", 260))
+                st.selectbox("Reward column", columns, None, **option("reward"))
+                st.selectbox("Episode column", columns, None, **option("episode"))
+            elif preview:
+                st.text_input(
+                    "A step's fields",
+                    help="Such as `s,a,r` for state, action, reward. `_` skips a field.",
+                    **option("fields"),
+                )
+            st.selectbox("Episodes", list(SPLITS), None, SPLITS.__getitem__, **option("split", 300))
+            timings = list(_TIMINGS)
+            st.selectbox("Rewards", timings, None, _TIMINGS.__getitem__, **option("reward_on", 240))
+            if place.options != Options():
+                st.button("Reset", on_click=partial(setattr, place, "options", Options()))
+        if message := st.session_state.pop("bad option", ""):
+            say(message, "notice")
+        if preview:
+            table(preview.columns, preview.rows)

@@ -1,0 +1,116 @@
+"""The sidebar, where the episodes come from."""
+
+from functools import cache, partial
+
+import streamlit as st
+
+from mcfv.charts.diagram import diagram
+from mcfv.reading import HINTS
+from mcfv.ui import links
+from mcfv.ui.display import px
+from mcfv.ui.samples import SAMPLES
+from mcfv.ui.view import Source, View, bound
+from mcfv.worlds import MAX_SEED, WORLDS
+
+_SOURCES: dict[Source, str] = {
+    "sample": "Sample",
+    "paste": "Paste",
+    "upload": "Upload",
+    "world": "Simulate",
+}
+
+
+def show(view: View) -> None:
+    st.subheader("Monte Carlo prediction", anchor=False)
+    leave_problem = partial(setattr, view, "problem", None)
+    st.container(key="source").segmented_control(
+        "Episodes from",
+        list(_SOURCES),
+        format_func=_SOURCES.__getitem__,
+        required=True,
+        width="stretch",
+        **bound(view, "source", then=leave_problem),
+    )
+    with st.container(key="uploader" if view.source == "upload" else "uploader-hidden"):
+        st.file_uploader("Episode files", accept_multiple_files=True, key="files")
+        st.caption(
+            "CSV, Excel, Parquet, JSON or text. Files stay in this server's memory only while you "
+            "are here. The link carries only the settings, never the files."
+        )
+    if view.source == "sample":
+        _sample(view)
+    elif view.source == "paste":
+        _paste(view)
+    elif view.source == "world":
+        _world(view)
+
+
+def _sample(view: View) -> None:
+    st.radio(
+        "Sample", list(SAMPLES), format_func=lambda s: SAMPLES[s].title, **bound(view, "sample")
+    )
+    # The sentence may give the answer away.
+    if not view.walking and st.context.url is not None and "/practice" not in st.context.url[-9:]:
+        st.caption(SAMPLES[view.sample].notice)
+    st.button("Edit this sample", icon=":material/edit:", on_click=_edit_sample, args=[view])
+
+
+def _edit_sample(view: View) -> None:
+    if view.text.strip() and all(view.text != sample.text for sample in SAMPLES.values()):
+        st.session_state["replaced text"] = view.text
+    view.source, view.text = "paste", SAMPLES[view.sample].text
+    view.places.pop("paste", None)
+
+
+def _paste(view: View) -> None:
+    st.container(key="paste").text_area(
+        "Your episodes",
+        height=px(200),
+        placeholder=next(iter(HINTS.values())),
+        **bound(view, "text"),
+    )
+    st.button("Use these", type="primary")  # leaving the box is what sends its text
+    if "replaced text" in st.session_state:
+        st.button("Bring back my earlier text", type="tertiary", on_click=_restore, args=[view])
+    if not links.text_fits(view.text):
+        st.caption("This text is too long for a link, so the link carries only the settings.")
+    with st.expander("Formats that work", expanded=not view.text):
+        for title, example in HINTS.items():
+            st.caption(title)
+            st.code(example, language=None)
+
+
+def _restore(view: View) -> None:
+    view.text = st.session_state.pop("replaced text")
+
+
+def _world(view: View) -> None:
+    st.selectbox(
+        "World", list(WORLDS), format_func=lambda w: WORLDS[w].title, **bound(view, "world")
+    )
+    world = WORLDS[view.world]
+    st.caption(world.description)
+    view.n = min(view.n, world.most_episodes)
+    st.number_input("Episodes", 1, world.most_episodes, **bound(view, "n"))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        for more in (1, 10, 100, 1000):
+            st.button(
+                f"+{more:,}",
+                on_click=partial(_add_episodes, view, more),
+                disabled=view.n == world.most_episodes,
+                size="small",
+            )
+        with st.popover("Seed", type="tertiary", size="small"):
+            st.number_input("Another seed gives another run", 0, MAX_SEED, **bound(view, "seed"))
+    if dot := _diagram(view.world):
+        st.graphviz_chart(dot, alt=f"Diagram of the world. {world.description}")
+        st.caption("Each arrow has its probability, and any reward in **bold**.")
+
+
+def _add_episodes(view: View, more: int) -> None:
+    view.n += more
+
+
+@cache
+def _diagram(world: str) -> str | None:
+    return diagram(WORLDS[world])

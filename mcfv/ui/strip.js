@@ -1,0 +1,103 @@
+// Draws the episode strip from strip.py's data. Text only ever goes in through textContent.
+
+const WALK_KEYS = {
+  ArrowRight: "next",
+  PageDown: "next",
+  ArrowLeft: "back",
+  ArrowUp: "back",
+  PageUp: "back",
+  ArrowDown: "finish",
+};
+
+function add(parent, tag, className, text = "") {
+  const element = Object.assign(document.createElement(tag), { className, textContent: text });
+  return parent.appendChild(element);
+}
+
+function drawChain(chain, data, choose) {
+  for (const step of data.steps) {
+    const link = add(chain, "li", "link");
+    const button = add(link, "button", "step");
+    add(button, "span", "state", step.state).title = step.state;
+    add(button, "span", "return", step.return);
+    add(button, "span", "visit", step.visit);
+    button.style.setProperty("--colour", step.colour);
+    button.style.setProperty("--ink", step.ink);
+    button.classList.toggle("counts", step.counts);
+    button.classList.toggle("muted", Boolean(step.visit) && !step.counts);
+    button.ariaPressed = step.k === data.chosen;
+    button.disabled = data.walking;
+    button.onclick = () => choose(step.k);
+    const summed = data.chosen !== null && step.k >= data.chosen;
+    add(add(link, "span", "arrow"), "span", summed ? "reward summed" : "reward", step.reward);
+  }
+  add(chain, "li", "end", data.steps.at(-1).k === data.length - 1 ? "end" : "…");
+}
+
+function drawPager(pager, data, choose) {
+  const [first, last] = [data.steps[0].k, data.steps.at(-1).k];
+  const text = (n) => n.toLocaleString("en");
+  add(pager, "span", "", `Steps ${text(first)}–${text(last)} of ${text(data.length)}`);
+  if (data.walking) return;
+  for (const [label, step] of [["Earlier", first - data.page], ["Later", last + 1]]) {
+    const button = add(pager, "button", label, label);
+    button.disabled = step < 0 || step >= data.length;
+    button.onclick = () => choose(step);
+  }
+  const box = add(add(pager, "label", "", "Go to step "), "input", "go");
+  Object.assign(box, { type: "number", min: 0, max: data.length - 1, value: data.chosen });
+  box.onchange = () => Number.isFinite(box.valueAsNumber) && choose(Math.trunc(box.valueAsNumber));
+}
+
+// Runs before the page's own handlers: a focused slider would take these keys and move γ.
+function onWalkKey(event) {
+  const target = event.composedPath()[0];
+  const inBox = target.matches?.("input[type=number]");
+  if (inBox && event.key === "Enter") setTimeout(() => target.blur());
+  const action = WALK_KEYS[event.key];
+  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+  const editing = inBox
+    ? /Left|Right/.test(event.key)
+    : target.closest?.("textarea, input[type=text], [role=combobox], [role=radiogroup]");
+  if (editing && event.key.startsWith("Arrow")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  document.querySelector(`.st-key-walk-${action} button`)?.click();
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".strip") ?? add(parentElement, "div", "strip");
+  const focused = parentElement.activeElement?.classList[0];
+  const scrolled = root.querySelector(".chain")?.scrollLeft ?? 0;
+  const choose = (step) => setTriggerValue("step", step);
+
+  root.replaceChildren();
+  const chain = add(root, "ol", "chain");
+  chain.ariaLabel = `Episode ${data.episode}`;
+  drawChain(chain, data, choose);
+  if (data.length > data.page) drawPager(add(root, "div", "pager"), data, choose);
+  const panels = add(root, "div", "panels");
+  for (const [heading, ...lines] of data.panels) {
+    const panel = add(panels, "div", "panel");
+    add(panel, "div", "heading", heading);
+    for (const line of lines) add(panel, "div", "line", line);
+    const fit = Math.max(panel.clientWidth / panel.scrollWidth, 0.75);
+    if (fit < 1) panel.style.fontSize = `${fit - 0.01}em`;
+  }
+
+  // Keep the chosen step in view, and the keyboard where it was.
+  const chosen = chain.querySelector("[aria-pressed=true]");
+  const { offsetLeft, offsetWidth } = chosen?.parentElement ?? chain.lastChild;
+  const atLeast = offsetLeft + offsetWidth + 90 - chain.clientWidth;
+  chain.scrollLeft = Math.min(Math.max(scrolled, atLeast), offsetLeft - 20);
+  if (focused) {
+    (focused === "step" ? chosen : root.querySelector(`.${focused}`))?.focus({ preventScroll: true });
+  }
+
+  root.stopKeys?.abort();
+  const keys = (root.stopKeys = new AbortController());
+  if (data.walking) {
+    window.addEventListener("keydown", onWalkKey, { capture: true, signal: keys.signal });
+  }
+  return () => keys.abort();
+}

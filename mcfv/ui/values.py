@@ -1,0 +1,85 @@
+"""The values table and the summary line."""
+
+from urllib.parse import quote
+
+import pandas as pd
+import streamlit as st
+
+from mcfv.charts.palette import colours_of
+from mcfv.episodes import count
+from mcfv.estimation import Estimate
+from mcfv.exercise import summary_line
+from mcfv.ui.display import number_column, px, say
+from mcfv.walkthrough import Cursor
+
+MOST_ROWS_SENT = 5_000
+_MOST_STATES_IN_VIEW = 50
+_DOT = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4"><circle cx="2" cy="2" r="1" fill="{}"/></svg>'  # noqa: E501
+
+
+def show(
+    result: Estimate,
+    table: pd.DataFrame,
+    true: "pd.Series[float] | None",
+    drawn: list[str],
+    cursor: Cursor | None,
+) -> None:
+    total = len(result.episodes)
+    when = f"after {'all ' * (total > 1)}{count(total, 'episode')}"
+    if cursor and not cursor.all_done:
+        when = (
+            "after" if cursor.episode_done else "part way through" if cursor.averaged else "before"
+        )
+        when += f" episode {cursor.episode:,}"
+    say(f"{result.visits.title()}-visit values {when}", "strong")
+
+    colours = colours_of(result.episodes, drawn)
+    dots = pd.Series({s: "data:image/svg+xml," + quote(_DOT.format(c)) for s, c in colours.items()})
+    has = table.dropna()
+    margins = zip((has["high"] - has["value"]).tolist(), has["rough"].tolist(), strict=True)
+    interval = [f"± {margin:.2g}{' rough' * rough}" for margin, rough in margins]
+    shown = pd.DataFrame(
+        {
+            "colour": dots.astype("str"),
+            "State": table.index,
+            "V(s)": table["value"],
+            "N": table["n"],
+            "95%": pd.Series(interval, has.index, "str"),
+        },
+        table.index,
+    )
+    if true is not None:
+        shown = shown.assign(**{"True": true, "Error": table["value"] - true})
+    hidden = ["95%"] * (result.visits == "every") + ["colour"] * (not drawn)
+    shown = shown.drop(columns=hidden)
+    rows = min(len(result.episodes.labels), 9)  # the same throughout a walk-through
+    st.dataframe(
+        shown,
+        height=px(35) + px(32) * rows + 3,
+        row_height=px(32),
+        hide_index=True,
+        placeholder="",
+        lazy=len(shown) > MOST_ROWS_SENT,
+        alt=f"Each state's value {when}",
+        column_config={
+            "colour": st.column_config.ImageColumn("", width=px(32)),
+            "N": st.column_config.NumberColumn(
+                format="localized", help="Returns averaged", alignment="right"
+            ),
+            "95%": st.column_config.TextColumn("95% interval", help="Rough below 30 returns"),
+            **{c: number_column(shown[c]) for c in ("V(s)", "True", "Error") if c in shown},
+        },
+    )
+    if result.visits == "every":
+        say("Every-visit returns are not independent, so they have no interval.", "small")
+    elif len(table) and not len(has):
+        say("An interval needs 10 returns that are not all equal.", "small")
+
+
+def summary(result: Estimate, states: int) -> None:
+    if states <= _MOST_STATES_IN_VIEW:
+        st.code(summary_line(result) or "No estimates yet", language=None, wrap_lines=True)
+        return
+    expander = st.expander("Summary line, to copy", key="summary", on_change="rerun")
+    if expander.open:
+        expander.code(summary_line(result), language=None, wrap_lines=True, height=px(200))

@@ -1,0 +1,106 @@
+"""Everything that a visitor has chosen. Widgets and the address bar both mirror it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import streamlit as st
+
+from mcfv.charts.comparisons import Measure
+from mcfv.estimation import DEFAULT_GAMMA
+from mcfv.practice import Task
+from mcfv.reading import Options
+from mcfv.ui.samples import SAMPLES
+
+Source: TypeAlias = Literal["sample", "paste", "upload", "world"]
+MOST_LINES = 12
+MOST_RUN_EPISODES = 1_000
+MOST_REPEATS = 20_000
+
+
+@dataclass
+class Place:
+    """Choices that belong to one set of episodes. Each source has its own."""
+
+    options: Options = field(default_factory=Options)
+    episode: int = 1
+    step: int = 0
+    move: int = 0
+    states: list[str] = field(default_factory=list)
+    focus: str | None = None
+    identity: Hashable = None
+    """Changes when the source holds other episodes, but not when they are edited or extended."""
+    suggested_gamma: float | None = None
+
+
+@dataclass
+class View:
+    source: Source = "sample"
+    sample: str = next(iter(SAMPLES))
+    text: str = ""
+    world: str = "random-walk"
+    n: int = 100
+    seed: int = 0
+    places: dict[Source, Place] = field(default_factory=lambda: defaultdict(Place))
+    show_reading: bool = False
+
+    gamma: float = DEFAULT_GAMMA
+    gamma_from_link: bool = False
+    every: bool = False
+    log: bool = False
+    heat_map: bool = False
+    walking: bool = False
+    next_play: float | None = None
+    """While the walk-through is playing, the time at which it adds episodes."""
+
+    question: str = "gamma"
+    alpha: float = 0.1
+    errors: bool = False
+    measure: Measure = "spread"
+    run_episodes: int = 20
+    repeats: int = 5_000
+
+    task: Task = "first"
+    level: int = 1
+    problem: int | None = None
+    answer: str = ""
+
+    link_fault: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.places[self.source]
+
+
+def current() -> View:
+    view: View = st.session_state["view"]
+    return view
+
+
+def bound(
+    owner: object, name: str, widget: str = "", then: Callable[[], object] = lambda: None
+) -> dict[str, Any]:
+    """The `key` and `on_change` that make a widget show and set `owner.name`."""
+
+    def store(value: Any) -> None:
+        setattr(owner, name, value)
+        then()
+
+    return controlled(f"{name}{widget}", getattr(owner, name), store)
+
+
+def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """The `key` and `on_change` that make a widget show a value and hand over a new one.
+
+    When something else has changed the value, the widget gets a new key. With the old key, a
+    quick second click could send the old value back, and it would pass for the user's choice.
+    """
+    state = st.session_state
+    versions = state.setdefault("versions", {})
+    key = f"{name}-{versions.setdefault(name, 0)}"
+    if key not in state or state[key] != value:
+        versions[name] += 1
+        key = f"{name}-{versions[name]}"
+        state[key] = value
+    return {"key": key, "on_change": lambda: store(state[key])}
