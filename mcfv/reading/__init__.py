@@ -1,8 +1,12 @@
 """Read episodes as people write and log them. Nothing is ever evaluated.
 
-Three grammars turn a file into rows of fields: `literals` (JSON and Python), `tables` (with
-`binary` for workbooks and Parquet) and `sequences` (an episode a line). Then `layout` decides what
-the rows mean, with `fields` for the columns and `boundaries` for the episodes. Start at `loading`.
+Three grammars turn a file into `rows` of fields, and `loading` chooses among them:
+
+- `literals`, for JSON and Python, with `brackets` and `captions`
+- `tables`, with `headers`, and `binary` for workbooks and Parquet
+- `sequences`, for an episode a line, with `lines` and `flat`
+
+Then `layout` decides what the rows mean, with `fields`, `boundaries` and `ordering`.
 """
 
 from mcfv.reading.cells import clean_label

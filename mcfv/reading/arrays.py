@@ -21,6 +21,12 @@ def as_text(strings: Iterable[str | bytes]) -> Text:
     return pa.array(strings, pa.string())
 
 
+def as_cell(data: bytes) -> Text:
+    """A whole text as an array of one cell, without a copy."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int32))
+    return pa.StringArray.from_buffers(1, offsets, pa.py_buffer(data))
+
+
 def distinct(text: Text) -> tuple[Ints, Text]:
     """A code for each cell and the text of each code, so that work is done once per value."""
     encoded = pc.dictionary_encode(text)
@@ -65,8 +71,8 @@ def join(columns: Iterable[Text], separator: str) -> Text:
 def pick(text: Text, index: Ints) -> Text:
     """The cells at the indices, and an empty one for each -1."""
     codes, values = distinct(text)
-    codes = np.append(codes, np.int32(len(values)))[index]
-    return pa.DictionaryArray.from_arrays(codes, pa.concat_arrays([values, as_text([""])]))
+    picked = np.append(codes, np.int32(len(values)))[index]
+    return pa.DictionaryArray.from_arrays(picked, pa.concat_arrays([values, as_text([""])]))
 
 
 def slices(data: bytes | bytearray, starts: Ints, ends: Ints) -> Text:
@@ -121,4 +127,5 @@ def run_ends(starts: Flags) -> Flags:
 
 def positions(lengths: Ints) -> Ints:
     """Each item's place within its run: 0, 1, 2, 0, 1 for lengths 3 and 2."""
-    return np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    firsts: Ints = np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.arange(len(firsts)) - firsts

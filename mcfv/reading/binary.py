@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from mcfv.reading import headers, tables
 from mcfv.reading.arrays import Text, as_text, join, matches, plain, rewrite
-from mcfv.reading.model import Job, ReadError, check_size, check_steps, quote
+from mcfv.reading.model import MAX_BYTES, Job, ReadError, check_size, check_steps, quote
 from mcfv.reading.rows import Rows, check_shape
 
 _UNPACKED = " once unpacked"
@@ -29,7 +29,9 @@ def read_workbook(data: bytes, job: Job) -> dict[str, Rows]:
     try:
         _measure_workbook(data, job)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
     except (
         CalamineError,
         zipfile.BadZipFile,
@@ -145,13 +147,15 @@ def read_parquet(data: bytes, job: Job) -> Rows:
             if "BYTE_ARRAY" in c.physical_type and c.has_dictionary_page
         }
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=list(texts))
-        is_prefixed = any(
-            "DELTA_BYTE_ARRAY" in c.encodings or "FIXED" in c.physical_type for c in chunks
-        )
+        # Values that share a prefix, or have a fixed size, can't be measured unread.
+        unseen = [
+            c for c in chunks if "DELTA_BYTE_ARRAY" in c.encodings or "FIXED" in c.physical_type
+        ]
+        batch_size = MAX_BYTES // (1 + sum(c.total_uncompressed_size for c in unseen))
         names = file.schema_arrow.names
         parts: list[list[Text]] = [[as_text([])] for _ in names]
         size = done = 0
-        for batch in file.iter_batches(2**8 if is_prefixed else 2**16):
+        for batch in file.iter_batches(min(max(batch_size, 32), 2**16)):
             job.progress(0.5 * min(done / max(about.num_rows, 1), 1))
             batch.validate(full=True)
             done += len(batch)

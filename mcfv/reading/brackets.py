@@ -1,7 +1,7 @@
 """The nesting of Python or JSON text, found for the whole text at once and never evaluated.
 
 The *marks* of a text are its brackets, commas, colons and equals signs, outside strings and
-comments. A *node* is the text between two marks. A list's items are the nodes between its own marks.
+comments. A *node* is the text between two marks. A list's items lie between its own marks.
 """
 
 import re
@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from mcfv.episodes import Flags, Ints
 from mcfv.reading.arrays import Text, among, filled, matches, slices, trim
-from mcfv.reading.model import MAX_DEPTH, Job, ReadError, quote
+from mcfv.reading.model import MAX_DEPTH, Job, ReadError, check_steps, quote
 
 EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]]."
 _BLOCK = 2**18
+_MARKS_PER_STEP = 11
+"""Bounds memory before steps can be counted. An opening bracket counts as three marks."""
 _STRING_OR_COMMENT = re.compile(
     rb"""(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'(?:[^'\\\n]|\\.?)*+'?)|(?:#(?!\d)|//).*"""
 )
@@ -44,13 +46,13 @@ class Tree:
         self.data = bytearray().join([b",", data, b"\n,"])  # so that all text lies between marks
         self.bytes = np.frombuffer(self.data, np.uint8)
         self.comments: list[bytes] = []
-        blocks, start, depth = [], 0, 0
+        blocks, start, depth, marks = [], 0, 0, 0
         while start < len(self.data):
             job.progress(0.5 * start / len(self.data))
             at, start = self._find_marks(start)
             chars = self.bytes[at]
             change = np.frombuffer(chars.tobytes().translate(_DEPTH_CHANGE), np.int8)
-            # A bracket has the depth of what it holds. A depth out of range shows before int8 wraps.
+            # A bracket has the depth of what it holds. A bad depth shows long before int8 wraps.
             depths = change.cumsum(dtype=np.int8) + np.int8(depth) + (change < 0)
             if (wrong := (depths > MAX_DEPTH) | (depths < (change < 0))).any():
                 first = wrong.argmax()
@@ -58,6 +60,8 @@ class Tree:
                 problem = too_deep if depths[first] > 0 else "a bracket closes that was not opened"
                 raise self._error_at(at[first], problem)
             depth += int(change.sum())
+            marks += len(at) + 2 * int(np.count_nonzero(change > 0))
+            check_steps(marks // _MARKS_PER_STEP)
             blocks.append((at, chars, change, depths))
         self.at, self.chars, change, self.depths = map(np.concatenate, zip(*blocks, strict=True))
         self.opens, self.closes = change > 0, change < 0
@@ -67,6 +71,7 @@ class Tree:
     def roots(self) -> Nodes:
         """The outermost brackets."""
         ends = np.flatnonzero((self.depths == 1) & (self.opens | self.closes))
+        check_steps(len(ends) // 4)
         return Nodes(ends[::2] - 1, ends[1::2] + 1)
 
     def items(self, nodes: Nodes) -> tuple[Nodes, Ints]:
@@ -74,10 +79,12 @@ class Tree:
         if not (is_list := self.is_list(nodes)).all():
             odd = nodes[~is_list][:1]
             raise self.error(odd, f"expected a list, not {quote(self.text(odd)[0])}")
+        check_steps(len(nodes) // 2)
         if not len(nodes):
             return nodes, np.zeros(0, np.intp)
         span = slice(nodes.before[0] + 1, nodes.after[-1])
         own = np.flatnonzero((self.depths[span] == self.depths[span.start]) & ~self.is_key[span])
+        check_steps(len(own) // 8)
         own += span.start
         lasts = np.flatnonzero(self.closes[own])
         if len(lasts) > len(nodes):  # other lists lie between these
@@ -118,14 +125,11 @@ class Tree:
         return ReadError(f"Line {self.line(nodes)}: {problem}. {EXAMPLE}")
 
     def check_only_data(self, roots: Nodes) -> None:
-        """Refuse calls, arithmetic and missing commas: nothing may stand beside an inner bracket."""
+        """Refuse calls, arithmetic and missing commas: nothing may touch an inner bracket."""
         beside = (self.opens[1:] & (self.depths[1:] > 1)) | (self.closes & (self.depths > 1))[:-1]
         widths = np.diff(self.at)
-        beside &= (
-            (widths > 2)
-            | ((widths == 2) & (self.bytes[self.at[1:] - 1] > 32))
-            | (self.closes[:-1] & self.opens[1:])
-        )
+        has_text = (widths > 2) | ((widths == 2) & (self.bytes[self.at[1:] - 1] > ord(" ")))
+        beside &= has_text | (self.closes[:-1] & self.opens[1:])
         marks = np.flatnonzero(beside)
         root = roots.before.searchsorted(marks) - 1
         marks = marks[(root >= 0) & (marks < roots.after[root])]
@@ -151,12 +155,14 @@ class Tree:
             end, spans = spans[-2], spans[:-2]
             if end == 0:
                 raise self._error_at(start, "a string or a comment is far too long")
-        for left, right in spans.reshape(-1, 2)[among(block[spans[::2]], "#/")].tolist():
-            self.comments.append(block[left:right].tobytes())
-            block[left:right] = ord(" ")
-        outside = np.repeat(
-            np.arange(len(spans) + 1) & 1 == 0, np.diff(spans, prepend=0, append=end)
-        )
+        lengths = np.diff(spans, prepend=0, append=end)
+        outside = np.repeat(np.arange(len(lengths)) % 2 == 0, lengths)
+        if (is_comment := among(block[spans[::2]], "#/")).any():
+            kinds = np.zeros(len(lengths), bool)
+            kinds[1::2] = is_comment
+            in_comment = np.repeat(kinds, lengths)
+            self.comments.append(block[:end][in_comment | (block[:end] == ord("\n"))].tobytes())
+            block[:end][in_comment] = ord(" ")
         marks = np.flatnonzero(among(block[:end], "()[]{},:=") & outside)
         return (marks + start).astype(np.int32), start + int(end)
 
@@ -175,7 +181,9 @@ class Tree:
 
     def _is_blank(self, before: Ints, after: Ints) -> Flags:
         last = self.at[after] - 1
-        is_blank = (after == before + 1) & ((self.bytes[last] <= 32) | (last == self.at[before]))
+        is_blank: Flags = (after == before + 1) & (
+            (self.bytes[last] <= 32) | (last == self.at[before])
+        )
         is_blank[is_blank] = ~filled(trim(self.text(Nodes(before, after)[is_blank])))
         return is_blank
 

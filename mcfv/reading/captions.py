@@ -28,7 +28,7 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     starts = np.append(1, tree.at[roots.after - 1] + 1)
     ends = np.append(tree.at[roots.before + 1], len(tree.data) - 1)
     codes, around = distinct(slices(tree.data, starts, ends))
-    note_gamma(pa.concat_arrays([split_lines(around), as_text(tree.comments)]), job)
+    note_gamma(split_lines(pa.concat_arrays([around, as_text(tree.comments)])), job)
     computes = matches(around, r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$")[codes]
     if (computes := computes[1:] | computes[:-1]).any():
         raise tree.error(roots[computes], "lists are not added or multiplied. Write them out")
@@ -40,12 +40,12 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
 
     # Beside lists of steps, a flat list or a dictionary of settings is something else.
     is_nested = tree.opens[roots.before + 2]
-    if is_nested.any() and not (tree.is_object(roots).all() or name_steps(variables(captions))):
+    if (is_nested & ~tree.is_object(roots)).any() and not name_steps(variables(captions)):
         is_assigned = matches(around, r"=\s*$")[codes[:-1]]
         has_items = roots.after - roots.before > 3
         is_square = tree.chars[roots.before + 1] == ord("[")
         has_items &= ~(is_square & tree.is_object(roots))  # a time, as in [12:30:05]
-        is_nested |= has_items & ~is_assigned
+        is_nested = (is_nested | (has_items & ~is_assigned)) & ~tree.is_object(roots)
         if len(others := roots[has_items & ~is_nested]):
             text = tree.text(Nodes(others.before + 1, others.after - 1)[:1])[0]
             job.skipped(len(others), tree.line(others), text)

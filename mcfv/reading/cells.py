@@ -60,14 +60,22 @@ def _respelled_label(text: str) -> str:
 def labels(text: Text) -> tuple[Ints, list[str]]:
     """A code for each cell, and each code's label. Equal labels have equal codes."""
     codes, values = distinct(text)
-    merged, names = distinct(map_some(trim(values), r"^[(\[]|\)$", clean_label))
+    values = trim(values)
+    # There may be millions of tuples of numbers, so those are respelled all at once.
+    if (is_simple := matches(values, rf"^[(\[]{NUMBER}(?:, ?{NUMBER})+[)\]]$")).any():
+        respelled = rewrite(rewrite(values, r"^.(.*).$", r"(\1)"), ", ?", ", ")
+        values = pc.if_else(is_simple, respelled, values)
+    merged, names = distinct(
+        map_some(values, matches(values, r"^[(\[]|[)\]]$") & ~is_simple, clean_label)
+    )
     return merged[codes], strings(names)
 
 
 def unquote(text: Text) -> Text:
     """Cells of Python or JSON, with each string replaced by what it holds."""
     codes, values = distinct(text)
-    values = map_some(trim(values), rf"^(?:{STRING})$", _string_value)
+    values = trim(values)
+    values = map_some(values, matches(values, rf"^(?:{STRING})$"), _string_value)
     return pa.DictionaryArray.from_arrays(codes, values)
 
 
@@ -109,9 +117,8 @@ def strings(text: Text) -> list[str]:
     return [cell for part in parts for cell in part]
 
 
-def map_some(text: Text, pattern: str, function: Callable[[str], str]) -> Text:
-    """The cells, with a function applied to those that match a pattern."""
-    chosen = matches(text, pattern)
+def map_some(text: Text, chosen: Flags, function: Callable[[str], str]) -> Text:
+    """The cells, with a function applied to the chosen ones."""
     changed = as_text([function(cell) for cell in strings(text.filter(chosen))])
     return pc.replace_with_mask(text, chosen, changed)
 
@@ -121,7 +128,7 @@ def _respelled(values: Text) -> Text:
     for pattern, replacement in (
         (WRAPPER, r"\1"),
         (r"[−–‐‑]", "-"),
-        (r"^\[(.*)\]$|^\$(.*)\$$|^'(.*)$", r"\1\2\3"),
+        (r"^\[([^,]*)\]$|^\$(.*)\$$|^'(.*)$", r"\1\2\3"),
         (r"^([-+]) ", r"\1"),
         (r"(\d)[ _'’\x{a0}\x{202f}](\d\d\d)", r"\1\2"),
         (r"(\d)[ _'’\x{a0}\x{202f}](\d\d\d)", r"\1\2"),

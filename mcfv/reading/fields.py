@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from mcfv.episodes import Flags, count
 from mcfv.reading import cells
 from mcfv.reading.arrays import Text, as_text, distinct, filled, join, matches, plain, rewrite, trim
-from mcfv.reading.model import FIELD_ROLES, Job, ReadError, listed, quote
+from mcfv.reading.model import FIELD_ROLES, Ambiguous, Job, ReadError, listed, quote
 from mcfv.reading.rows import Rows
 from mcfv.reading.words import role_of
 
@@ -54,7 +54,7 @@ def follows(states: Text, next_states: Text) -> Flags:
     (codes, names), (next_codes, next_names) = cells.labels(states), cells.labels(next_states)
     # pandas writes whole numbers as 3.0 in a column that has blanks.
     same = distinct(rewrite(as_text(names + next_names), r"^(-?\d+)\.0$", r"\1"))[0]
-    return same[codes[1:]] == same[len(names) + next_codes[:-1]]
+    return np.asarray(same[codes[1:]] == same[len(names) + next_codes[:-1]])
 
 
 def _by_name(rows: Rows, job: Job) -> Roles:
@@ -105,67 +105,60 @@ def _column(name: str, names: list[str]) -> int:
 
 
 def _by_content(rows: Rows, job: Job) -> list[str]:
-    """The role of each unnamed field, as far as the data proves it."""
+    """The role of each unnamed field, as far as the data proves it. The first is the state."""
     width = len(rows.columns)
-    if width < 2:
-        raise ReadError(f"Line {rows.line(0)} has states but no rewards. A step looks like (A, 1).")
-    letters = ["s", *"_" * (width - 1)]
     if width == 2:
         return ["s", "r"]
     sample = [plain(column[:_SAMPLE]) for column in rows.columns]
-    is_bool = [matches(column, r"(?i)^\s*((np\.)?(true|false)_?)?\s*$").all() for column in sample]
     numeric = [k for k in range(1, width) if not np.isnan(cells.numbers(sample[k])).all()]
-    ends = [k for k in range(2, width) if is_bool[k] and filled(sample[k]).any()][:2]
+    if not numeric:
+        raise ReadError(f"Line {rows.line(0)} has states but no rewards. A step looks like (A, 1).")
+    letters = ["s", *"_" * (width - 1)]
 
-    within = np.ones(len(rows), bool) if rows.starts is None else ~rows.starts
-    for k in ends:
-        within[1:] &= ~np.asarray(matches(plain(rows.columns[k]), "(?i)true"))[:-1]
-    following = _next_state(
-        rows, within[1:], [k for k in range(1, min(width, 5)) if k not in ends and [k] != numeric]
-    )
-    if following is not None:
-        letters[following] = "n"
-        if following in numeric and width == 3 and len(set(sample[0].to_pylist())) == 1:
-            numeric = [1, 2] if following == 1 else [*numeric, 0]  # it may match by chance
-        numeric = [k for k in numeric if k != following]
-        # After (s, a, r, s') or (s, a, s', r) come flags, or Sarsa's next action.
-        for k in [k for k in numeric if k > 3 and len(numeric) > 1]:
-            numeric.remove(k)
-            column = cells.flags(rows.columns[k])
-            if column is not None and not (column[:-1] & within[1:]).any() and not ends:
-                ends.append(k)
+    goes_on = np.ones(len(rows) - 1, bool) if rows.starts is None else ~rows.starts[1:]
+    ends = [k for k in range(2, width) if _holds_booleans(sample[k])]
     for k, letter in zip(ends, "dc", strict=False):
         letters[k] = letter
+        goes_on &= ~matches(plain(rows.columns[k]), "(?i)true")[:-1]
+
+    candidates = [k for k in range(1, min(width, 5)) if letters[k] == "_" and [k] != numeric]
+    if following := _next_state(rows, goes_on, candidates):
+        if (width, following) == (3, 2) and len(sample[0].unique()) == 1:
+            raise _ask_for_reward(letters, numeric, job)  # one state may equal a reward by chance
+        letters[following] = "n"
+        # After (s, a, r, s') or (s, a, s', r) come flags, or Sarsa's next action.
+        numeric = [k for k in numeric if k != following]
+        numeric = [k for k in numeric if k < 4] or numeric
+        done = cells.flags(rows.columns[4]) if width > 4 and letters[4] == "_" else None
+        if done is not None and done.any() and not (ends or (done[:-1] & goes_on).any()):
+            letters[4] = "d"
 
     free = [k for k in range(1, width) if letters[k] == "_"]
-    is_triple = numeric in (free, [1, 2]) and len(numeric) == 2
-    if (
-        is_triple
-        or len(numeric) == 1
-        or (
-            numeric
-            and 0 not in numeric
-            and all(plain(rows.columns[k]).equals(plain(rows.columns[numeric[0]])) for k in numeric)
-        )
-    ):
-        letters[numeric[-1]] = "r"
-        if letters[1] == "_":
-            letters[1] = "a"
-        text = [k for k in free if k > 1 and k not in numeric]
-        if (
-            following is None
-            and text
-            and follows(sample[0], sample[text[0]]).sum() > len(sample[0]) / 3
-        ):
-            letters[text[0]] = "n"
-        return letters
-    if not numeric:
-        raise ReadError(f"Line {rows.line(0)}: no field is a reward. A step looks like (A, 1).")
-    answers = {}
-    for k in sorted({*numeric, following or 0} - {0} if 0 in numeric else numeric)[:6]:
-        fields = ["r" if j == k else letter for j, letter in enumerate(letters)]
-        answers[f"field {k + 1} is the reward"] = {"fields": ",".join(fields)}
-    raise job.ask(f"Which of the {width} fields is the reward?", answers)
+    is_triple = len(numeric) == 2 and numeric in (free[:2], [1, 2])
+    first, *others = (plain(rows.columns[k]) for k in numeric)
+    if not (is_triple or all(map(first.equals, others))):
+        raise _ask_for_reward(letters, numeric, job)
+    letters[numeric[-1]] = "r"
+    if letters[1] == "_":
+        letters[1] = "a"
+    # Names that mostly lead to the following state may show where episodes end.
+    for k in [k for k in free if letters[k] == "_" and k not in numeric and not following][:1]:
+        if 3 * follows(sample[0], sample[k]).sum() > len(sample[0]):
+            letters[k] = "n"
+    return letters
+
+
+def _holds_booleans(column: Text) -> bool:
+    is_word = matches(column, r"(?i)^\s*(np\.)?(true|false)_?\s*$")
+    return bool(is_word.any() and (is_word | ~filled(column)).all())
+
+
+def _ask_for_reward(letters: list[str], candidates: list[int], job: Job) -> Ambiguous:
+    answers = {
+        f"field {k + 1} is the reward": {"fields": ",".join([*letters[:k], "r", *letters[k + 1 :]])}
+        for k in candidates[:6]
+    }
+    return job.ask(f"Which of the {len(letters)} fields is the reward?", answers)
 
 
 def _next_state(rows: Rows, within: Flags, candidates: list[int]) -> int | None:

@@ -52,8 +52,8 @@ class Lines:
     def best_fit(self) -> float:
         """From 0 to 1, how well the cells make steps that have rewards."""
         width = self.width or self.common_length
-        shares = [self.is_number[self.place % width == k].mean() for k in range(1, width)]
-        return float(max(self.fit(2), self.fit(3), self.is_number.all(), *shares))
+        shares = [float(self.is_number[self.place % width == k].mean()) for k in range(1, width)]
+        return max(self.fit(2), self.fit(3), float(self.is_number.all()), *shares)
 
     def preview(self, width: int) -> Preview:
         return Rows(fold(self.cells, self.lengths[:8], width)[0], int).preview()
@@ -109,7 +109,7 @@ def _width(lines: Lines, job: Job) -> int:
         codes = cells.labels(lines.cells)[0].reshape(-1, whole)
         for k, fields in (2, "s,a,n,r"), (3, "s,a,r,n"):
             is_offered = fits == [3] and whole == 4
-            if (codes[:-1, k] == codes[1:, 0]).mean() > 0.6 and not is_offered:
+            if (codes[:-1, k] == codes[1:, 0]).mean() >= 0.5 and not is_offered:
                 answers[f"one step a line, where field {k + 1} is the next state"] = {
                     "fields": fields + ",_" * (whole - 4)
                 }

@@ -61,10 +61,10 @@ def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
                 is_known &= sum(len(name) > 4 and bool(role_of(name)) for name in names) > 1
             if is_known and (fits or (2 * len(roles) > len(names) and not has_data)):
                 found.append(Header(True, fits, len(roles), alike, index))
-            elif fits and not (numbers[index] or has_data or re.search("[:=#]", "".join(names))):
-                if 2 * alike > len(below):
-                    found.append(Header(False, fits, len(names), alike, index))
-        has_data |= bool(numbers[index]) and len(names) > 1 and fits
+            elif fits and 2 * alike > len(below) and not (numbers[index] or has_data):
+                is_remark = re.search("[:=#]", "".join(names))
+                found += [] if is_remark else [Header(False, fits, len(names), alike, index)]
+        has_data |= numbers[index] > (not fits) and len(names) > 1
     # A header may repeat further down, and a title may be as wide as the header.
     return max(found, key=lambda h: (h[:3], -h.row if h.is_known else h.row), default=None)
 

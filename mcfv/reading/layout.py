@@ -1,11 +1,12 @@
 """From rows of fields to episodes: the step that every notation shares."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from mcfv.episodes import MAX_REWARD, Flags, Floats, Ints, count
+from mcfv.episodes import MAX_REWARD, Flags, Floats, Ints
 from mcfv.reading import boundaries, cells, fields
 from mcfv.reading.arrays import as_text, changes, matches, positions, run_ends, run_lengths
 from mcfv.reading.fields import Roles
@@ -14,15 +15,14 @@ from mcfv.reading.model import (
     MAX_LABEL,
     Job,
     ReadError,
-    check_steps,
     name_episodes,
     quote,
 )
+from mcfv.reading.ordering import Boundaries
 from mcfv.reading.rows import Rows
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(NamedTuple):
     """The arguments of `Episodes.from_arrays`, and a few words on how they were read."""
 
     codes: Ints
@@ -37,77 +37,82 @@ class _Table:
     """Rows with their meaning, in order. `source` is each one's index in `rows`."""
 
     rows: Rows
+    labels: list[str]
     source: Ints
     codes: Ints
     rewards: Floats
     is_blank: Flags
     starts: Flags
 
-    def where(self, keep: Flags) -> "_Table":
-        starts = changes(self.starts.cumsum()[keep])
-        columns = (
-            column[keep] for column in (self.source, self.codes, self.rewards, self.is_blank)
-        )
-        return _Table(self.rows, *columns, starts)
+    def where(self, keep: Flags) -> Self:
+        kept = {
+            name: getattr(self, name)[keep] for name in ("source", "codes", "rewards", "is_blank")
+        }
+        return replace(self, starts=changes(self.starts.cumsum()[keep]), **kept)
 
-    def place(self, index: int) -> str:
+    def error(self, index: int, problem: str) -> ReadError:
         firsts = np.flatnonzero(self.starts[: index + 1])
-        line = self.rows.line(int(self.source[index]))
-        return f"Line {line} (episode {len(firsts)}, step {index - firsts[-1]})"
+        line, step = self.rows.line(int(self.source[index])), index - firsts[-1]
+        return ReadError(f"Line {line} (episode {len(firsts)}, step {step}): {problem}")
 
 
 def arrange(rows: Rows, job: Job, is_alone: bool) -> Steps:
+    """Decide what the rows mean: their fields, their episodes, and when rewards arrive."""
     roles = fields.assign(rows, job)
     job.progress(0.7)
     found = boundaries.find(rows, roles, job, is_alone)
     job.progress(0.8)
-    text = rows.columns[roles["r"][0]]
-    rewards = cells.numbers(text)
-    is_blank = cells.blanks(text) if np.isnan(rewards).any() else np.zeros(len(rows), bool)
+    table = _without_empty_rows(_tabulate(rows, roles, found), job)
+    job.progress(0.9)
+    on_arrival = _is_on_arrival(table, roles, job)
+    _check_rewards(
+        table, roles, may_be_blank=table.starts if on_arrival else run_ends(table.starts)
+    )
+    _check_states(table)
+
+    codes, rewards, lengths = table.codes, table.rewards, run_lengths(table.starts)
+    description = [_describe_fields(rows, roles), f"episodes by {found.rule}"]
+    description.append(f"reward on {'arrival' if on_arrival else 'leaving'}")
+    if on_arrival:
+        if np.nan_to_num(rewards[table.starts]).any():
+            job.notices.append("A reward on arriving in an episode's first state is not used.")
+        rewards = np.roll(rewards, -1)
+    if (is_terminal := run_ends(table.starts) & (table.is_blank | on_arrival)).any():
+        _announce_odd_ends(codes, is_terminal, lengths, table.labels, job)
+        first, *others = np.unique(codes[is_terminal])
+        description.append(f"ends in {quote(table.labels[first])}{' and others' * bool(others)}")
+        lengths = lengths - is_terminal[lengths.cumsum() - 1]
+        codes, rewards = codes[~is_terminal], rewards[~is_terminal]
+    return Steps(codes, rewards, lengths, table.labels, "; ".join(description))
+
+
+def _tabulate(rows: Rows, roles: Roles, found: Boundaries) -> _Table:
     order = slice(None) if found.order is None else found.order
+    text = rows.columns[roles["r"][0]]
+    rewards = cells.numbers(text)[order]
+    is_blank = cells.blanks(text)[order] if np.isnan(rewards).any() else np.zeros(len(rows), bool)
     if roles["s"]:
         codes, labels = cells.labels(fields.state_text(rows, roles["s"]))
         codes = codes[order]
     else:
         codes = positions(run_lengths(found.starts))
         labels = [f"t{step}" for step in range(codes.max() + 1)]
-    job.progress(0.9)
-    table = _Table(
-        rows, np.arange(len(rows))[order], codes, rewards[order], is_blank[order], found.starts
-    )
+    source = np.arange(len(rows))[order]
+    return _Table(rows, labels, source, codes, rewards, is_blank, found.starts)
 
-    if "" in labels:  # such as a footnote, or a sum under the last reward
-        is_empty = (codes == labels.index("")) & table.is_blank
-        is_empty[-1] |= (
-            not labels[codes[-1]] and sum(bool(str(c[-1]).strip()) for c in rows.columns) == 1
-        )
-    if "" in labels and is_empty.any():
-        row = int(table.source[is_empty][0])
-        job.skipped(
-            int(is_empty.sum()), rows.line(row), " ".join(str(c[row]) for c in rows.columns)
-        )
-        table = table.where(~is_empty)
-    on_arrival = _is_on_arrival(table, roles, job)
-    unpaid = table.starts if on_arrival else run_ends(table.starts)
-    _check_rewards(table, roles, ~(unpaid & table.is_blank))
-    _check_states(table, labels)
 
-    codes, rewards, lengths = table.codes, table.rewards, run_lengths(table.starts)
-    is_terminal = run_ends(table.starts) & (table.is_blank | on_arrival)
-    if on_arrival and np.nan_to_num(rewards[table.starts]).any():
-        job.notices.append(
-            "Each episode's first reward comes before its first state, so it is not used."
-        )
-    if is_terminal.any():
-        rewards = (np.roll(rewards, -1) if on_arrival else rewards)[~is_terminal]
-        _announce_odd_ends(codes, is_terminal, lengths, labels, job)
-        codes, lengths = codes[~is_terminal], lengths - is_terminal[lengths.cumsum() - 1]
-    check_steps(len(codes))
-    timing = "arrival" if on_arrival else "leaving"
-    if len(ends := np.unique(table.codes[is_terminal])):
-        timing += f"; terminal state {quote(labels[ends[0]])}{' and others' * (len(ends) > 1)}"
-    description = f"{_describe_fields(rows, roles)}; episodes by {found.rule}; reward on {timing}"
-    return Steps(codes, rewards, lengths, labels, description)
+def _without_empty_rows(table: _Table, job: Job) -> _Table:
+    """Skip rows with no state and no reward, such as footnotes, and a sum under the last reward."""
+    if "" not in table.labels:
+        return table
+    rows, has_no_state = table.rows, table.codes == table.labels.index("")
+    is_empty = has_no_state & table.is_blank
+    last_cells = [column for column in rows.columns if str(column[table.source[-1]]).strip()]
+    is_empty[-1] |= has_no_state[-1] and len(last_cells) == 1
+    for row in table.source[is_empty][:1]:
+        text = " ".join(str(column[row]) for column in rows.columns)
+        job.skipped(int(is_empty.sum()), rows.line(row), text)
+    return table.where(~is_empty)
 
 
 def _announce_odd_ends(
@@ -141,7 +146,8 @@ def _is_on_arrival(table: _Table, roles: Roles, job: Job) -> bool:
     is_step = not names and (roles["r"], roles["d"], roles["c"]) == ([1], [2], [3])
     if (is_obs or is_step) and not roles["n"] and not table.is_blank[run_ends(table.starts)].all():
         raise job.ask(
-            "Is the observation the state before the reward, or the one that env.step() returned with it?",
+            "Is the observation the state before the reward, or the one that env.step() returned "
+            "with it?",
             {
                 "the state before the reward": {"reward_on": "leaving"},
                 "the state that came with it": {"reward_on": "arrival"},
@@ -150,38 +156,29 @@ def _is_on_arrival(table: _Table, roles: Roles, job: Job) -> bool:
     return False
 
 
-def _check_rewards(table: _Table, roles: Roles, is_needed: Flags) -> None:
-    if not (is_bad := is_needed & ~(abs(table.rewards) <= MAX_REWARD)).any():
+def _check_rewards(table: _Table, roles: Roles, may_be_blank: Flags) -> None:
+    is_good = (abs(table.rewards) <= MAX_REWARD) | (may_be_blank & table.is_blank)
+    if is_good.all():
         return
-    index = int(is_bad.argmax())
-    text = str(table.rows.columns[roles["r"][0]][table.source[index]])
-    problem = f"the reward {quote(text)} is not a finite number within ±1e100. Write one such as 0 or -1.5."
+    index = int(is_good.argmin())
+    text = quote(table.rows.columns[roles["r"][0]][table.source[index]])
     if table.is_blank[index]:
-        problem = (
-            "there is no reward. Write 0 for none: only a last, terminal state may go without."
-        )
-    elif re.fullmatch(r"\s*[-+−]?\d{1,3},\d{3}\s*", text):
-        problem = (
-            f"the comma in {quote(text)} could mark thousands or decimals. Write 1234 or 1.234."
-        )
-    raise ReadError(f"{table.place(index)}: {problem}")
+        problem = "there is no reward. Write 0 for none: only a terminal state may go without."
+    elif re.fullmatch(r'"[-+−]?\d{1,3},\d{3}"', text):
+        problem = f"the comma in {text} could mark thousands or decimals. Write 1234 or 1.234."
+    else:
+        problem = f"the reward {text} is not a finite number within ±1e100, such as 0 or -1.5."
+    raise table.error(index, problem)
 
 
-def _check_states(table: _Table, labels: list[str]) -> None:
-    sizes = np.array([len(label) for label in labels])
-    if (is_bad := (sizes == 0) | (sizes > MAX_LABEL)).any() and (
-        is_bad := is_bad[table.codes]
-    ).any():
-        index = int(is_bad.argmax())
-        label = labels[table.codes[index]]
-        problem = (
-            f"the state {quote(label)} is over {count(MAX_LABEL, 'character')} long"
-            if label
-            else "there is no state"
-        )
-        raise ReadError(
-            f"{table.place(index)}: {problem}. Give it a short name, such as A or (0, 1)."
-        )
+def _check_states(table: _Table) -> None:
+    is_bad = np.array([not 0 < len(label) <= MAX_LABEL for label in table.labels])
+    if is_bad.any() and is_bad[table.codes].any():
+        index = int(is_bad[table.codes].argmax())
+        problem = "there is no state"
+        if label := table.labels[table.codes[index]]:
+            problem = f"the state {quote(label)} is over {MAX_LABEL} characters long"
+        raise table.error(index, f"{problem}. Give it a short name, such as A or (0, 1).")
 
 
 def _describe_fields(rows: Rows, roles: Roles) -> str:

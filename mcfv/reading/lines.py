@@ -9,8 +9,17 @@ import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints
 from mcfv.reading import arrays
-from mcfv.reading.arrays import Text, as_text, changes, distinct, filled, matches, rewrite, trim
-from mcfv.reading.model import Job, check_steps
+from mcfv.reading.arrays import (
+    Text,
+    as_cell,
+    changes,
+    distinct,
+    filled,
+    matches,
+    rewrite,
+    trim,
+)
+from mcfv.reading.model import MAX_DEPTH, Job, ReadError, check_steps
 from mcfv.reading.words import GAMMA, HEADING, note_gamma
 
 ARROW = "\x01"
@@ -20,9 +29,10 @@ _HEAD = r"(?:-+>|=+>|[→⟶⇒⟹➔➜➝↦])"
 _ABOVE = r"\\(?:xrightarrow|overset|stackrel)"
 _BULLET = r"(?:[-*•] +|\d+[.)] +|\(\d+\) +)?"
 _PLAIN_TEXT = (
-    (r"^(?:```.*|[-=*_]{3,}|\\(?:begin|end)\{.*)$", ""),
+    (r"^(?:```.*|[-=*_|: ]{3,}|\\(?:begin|end)\{.*)$", ""),
     (r"\\(?:text\w*|math\w+|operatorname)\{([^{}]*)\}", r"\1"),
     (r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2"),
+    (r"_\{([-+][^{}]*)\}", r" \1"),
     (r"_\{([^{}]*)\}", r"_\1"),
     (r"\\[lc]?dots|\.\.\.", "…"),
     (rf"{_ABOVE}\[([^\[\]]+)\]\{{([^{{}}]*)\}}", rf",\2,\1{ARROW}"),
@@ -37,7 +47,6 @@ _PLAIN_TEXT = (
     (rf"-+ ?[(\[]([^()\[\]]*)[)\]] ?-*{_HEAD}", rf",\1{ARROW}"),  # A -(1)-> B
     (rf"-- ?([^\s>-][^>]{{0,30}}?|-{REWARD}) ?-*{_HEAD}", rf",\1{ARROW}"),  # A --1--> B
     (_HEAD, ARROW),
-    (r"\t", ","),
 )
 """Rewrites that take the many ways to write a line down to one."""
 
@@ -74,7 +83,9 @@ class Pieces:
 def plain_lines(data: bytes, job: Job) -> tuple[Pieces, Ints, Ints]:
     """The lines in plain notation, the headings' line numbers, and each line's paragraph."""
     check_steps(data.count(b"\n") // 4)
-    text = trim(arrays.split_lines(as_text([data])))
+    if matches(as_cell(data), rf"[(\[]{{{MAX_DEPTH + 1}}}")[0]:
+        raise ReadError(f"Brackets are nested more than {MAX_DEPTH} deep. Use simpler states.")
+    text = trim(arrays.split_lines(as_cell(data)))
     paragraph = np.append(0, (~filled(text)).cumsum())
     numbers = np.flatnonzero(filled(text)) + 1
     codes, text = distinct(text.take(numbers - 1))
@@ -82,6 +93,8 @@ def plain_lines(data: bytes, job: Job) -> tuple[Pieces, Ints, Ints]:
     for done, (pattern, replacement) in enumerate(_PLAIN_TEXT):
         job.progress(0.4 * done / len(_PLAIN_TEXT))
         text = rewrite(text, pattern, replacement)
+    has_separator = matches(text, rf"[,;{ARROW}]")
+    text = pc.if_else(has_separator, rewrite(text, r"\t", " "), rewrite(text, r"[\t|]", ","))
     text = rewrite(trim(text), rf"^{_BULLET}#* *({HEADING})|^{_BULLET}", r"\1")
 
     # In "Game 1, 0, Game 2, 1" the games are states.
@@ -98,9 +111,13 @@ def plain_lines(data: bytes, job: Job) -> tuple[Pieces, Ints, Ints]:
 
 def without_prose(lines: Pieces, job: Job) -> Pieces:
     """The lines without their labels, and without the titles and remarks around them."""
-    field_name = r"\b(?:[sarR]|(?i:[sar](?:_?\d+|_t|[₀-₉]+))) ?=|\b(?i:state|action|reward) ?[=:]"
     label = rf"^[^,:=(\[{ARROW}]+[:=] *([^:= ]+[, {ARROW}][^:=]*|[^:=\d .+-][^:=]*)$"
-    lines = lines.rewrite(rf"(?:{field_name}) ?", "").rewrite(label, r"\1")
+    # Names may go, as in "s=A, r=1, s=B", if there are no others and they come in the usual order.
+    name = r"\b(?:[sarR]|(?i:[sar](?:_?\d+|_t|[₀-₉]+))) ?= ?|\b(?i:state|action|reward) ?[=:] ?"
+    unnamed = lines.rewrite(name, "").rewrite(label, r"\1")
+    is_unusual = matches(lines.text, r"(?i)^r\w* ?[=:]|\br\w* ?[=:][^=:]*\ba\w* ?[=:]")
+    is_unusual |= matches(unnamed.text, "=")
+    lines = replace(lines, text=pc.if_else(is_unusual, lines.text, unnamed.text))
     number = rf"[-+]?{REWARD}"
     after_name = rf"[,;] *{number} *(?:[,;)\]]|$)|\w[-+]{REWARD}(?:$|[,; ])"
     is_data = matches(lines.text, rf"{ARROW}|{after_name}|^\S+ {number} \S+ {number}")

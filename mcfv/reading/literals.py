@@ -7,6 +7,7 @@ from mcfv.episodes import Flags, Ints, count
 from mcfv.reading import cells, flat
 from mcfv.reading.arrays import (
     Text,
+    as_cell,
     as_text,
     changes,
     distinct,
@@ -17,7 +18,7 @@ from mcfv.reading.arrays import (
 )
 from mcfv.reading.brackets import Nodes, Tree
 from mcfv.reading.captions import find_data, variables
-from mcfv.reading.model import Job, quote
+from mcfv.reading.model import Job, check_steps, quote
 from mcfv.reading.rows import Rows, check_shape, fold, side_by_side
 from mcfv.reading.words import HEADING, name_steps, note_gamma, role_of
 
@@ -25,7 +26,7 @@ _HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollo
 
 
 def read(data: bytes, job: Job) -> Rows:
-    text = as_text([data])
+    text = as_cell(data)
     if matches(text, r"np\.|numpy\.|array\(|tensor\(|deque\(")[0]:
         text = rewrite(text, cells.WRAPPER, r"\1")
     if not (data.isascii() or b"'" in data or b'"' in data):  # a word processor curled the quotes
@@ -94,13 +95,14 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Rows:
     items, counts = tree.items(steps if is_list.all() else steps[is_list])
     widths = np.ones(len(steps), np.intp)
     widths[is_list] = counts
-    width = int(np.bincount(widths[widths > 1], minlength=1).argmax())
+    width = int(np.bincount(widths[widths > 1], minlength=1).argmax()) or 2
     is_even = bool((widths == width).all())
     is_square = (tree.chars[steps.before + 1] == ord("[")).all()
     step = len(job.options.letters) or width
     is_flat = width > flat.MAX_FIELDS or (step != width and (width % step == 0 or not is_even))
     is_flat |= not is_even and widths.max() > 3
     if is_list.all() and (sizes is None or (len(sizes) == 1 and is_square and is_flat)):
+        check_steps(len(items) // 5)
         lists = np.flatnonzero(counts)
         lines = flat.Lines(_cells(tree, items), counts[lists], lambda i: tree.line(steps, lists[i]))
         return flat.read(lines, job)

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import charset_normalizer
 import numpy as np
@@ -34,6 +34,7 @@ HINTS = {
     "A table": "episode,state,reward\n1,A,3\n1,B,-4\n2,B,-2",
     "Python or JSON lists": "[[('A', 3), ('B', -4)],\n [('B', -2), ('A', 3)]]",
 }
+_DEFAULTS = Options()
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NO_EPISODES = "There are no episodes. One looks like A, 0, B, 1 or A+3 -> B-4."
 _NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
@@ -43,7 +44,7 @@ _ARROW = re.compile(r"->|=>|[→⟶⇒]|\\to\b|arrow")
 
 def load(
     files: Sequence[tuple[str, bytes]],
-    options: Options = Options(),
+    options: Options = _DEFAULTS,
     progress: Progress | None = None,
 ) -> Reading:
     """Read files, given as (name, content), into one set of episodes."""
@@ -141,25 +142,30 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _rows(data: bytes, job: Job) -> dict[str, Rows]:
-    """The rows of a file, or of each of its sheets. The content decides the grammar."""
+    """The rows of a file, or of each of its sheets."""
     job.progress(0)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return binary.read_workbook(data, job)
     if data.startswith(b"PAR1\x15"):
         return {"": binary.read_parquet(data, job)}
-    data = _as_utf8(data)
+    return {"": _text_rows(_as_utf8(data), job)}
+
+
+def _text_rows(data: bytes, job: Job) -> Rows:
+    """The rows of a text, by the grammar that its first lines call for."""
     head = data[: 2**18].decode(errors="ignore").split("\n", 500)[:500]
     lines = [line[:5000] for line in head]
-    if any(re.search(sequences.REWARD_TABLE, line[:300]) for line in lines[: headers.HEAD]):
-        return {"": sequences.read(data, job)}
+    if sequences.is_claimed(lines[: headers.HEAD]):
+        return sequences.read(data, job)
     code = ["" if line.lstrip().startswith("#") else line for line in lines]
     nested = next((k for k, line in enumerate(code) if _NESTED.search(line)), len(code))
     # A table's cells may hold lists, but its header comes before them.
-    header = headers.find_in_text(lines[: headers.HEAD], job.options) if nested else None
-    if header and header[0] < nested and not lines[header[0]].lstrip().startswith(("[", "{")):
-        return {"": tables.read(data, *header, job)}
+    if nested and (header := headers.find_in_text(lines[: headers.HEAD], job.options)):
+        index, separator = header
+        if index < nested and not lines[index].lstrip().startswith(("[", "{")):
+            return tables.read(data, index, separator, job)
     has_lists = any(map(_OPENING.match, code)) and not any(map(_ARROW.search, code))
-    return {"": (literals if nested < len(code) or has_lists else sequences).read(data, job)}
+    return (literals if nested < len(code) or has_lists else sequences).read(data, job)
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -168,13 +174,16 @@ def _as_utf8(data: bytes) -> bytes:
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+    if match and (match.encoding != "utf_8" or match.bom):
+        data = str(match).encode()
+    if match is None or b"\0" in data:
         raise ReadError("This is not text, an .xlsx workbook or a Parquet file. Save it as CSV.")
-    data = text.encode()
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _joined(parts: list[layout.Steps]) -> Episodes:
+    if len(parts) == 1:
+        return Episodes.from_arrays(*parts[0][:4])
     firsts = np.cumsum([0, *(len(part.labels) for part in parts)])
     return Episodes.from_arrays(
         np.concatenate([part.codes + first for part, first in zip(parts, firsts, strict=False)]),
@@ -202,8 +211,10 @@ def _naming(place: str, preview: Preview | None) -> Iterator[None]:
         raise
 
 
-def _names(state: str | Sequence[str] | None) -> tuple[str, ...]:
-    return () if state is None else tuple(state) if isinstance(state, list | tuple) else (state,)  # type: ignore[return-value]
+def _names(state: Any) -> tuple[str, ...]:
+    if state is None:
+        return ()
+    return tuple(state) if isinstance(state, list | tuple) else (state,)
 
 
 def _with_warnings(reading: Reading) -> Episodes:

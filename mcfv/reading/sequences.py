@@ -1,5 +1,6 @@
 """Episodes as slides write them: a line each, with commas or arrows between the steps."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,14 +8,16 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from mcfv.episodes import Flags, Ints
 from mcfv.reading import arrays, cells, flat
 from mcfv.reading.arrays import as_text, changes, distinct, matches, pick, rewrite
 from mcfv.reading.lines import ARROW, REWARD, Pieces, plain_lines, without_prose
 from mcfv.reading.model import Job, ReadError, check_steps, quote
 from mcfv.reading.rows import Rows, side_by_side
-from mcfv.reading.words import role_of
+from mcfv.reading.words import name_steps, role_of
 
-REWARD_TABLE = r"^(?i:rewards?) *[:=][^\[\n]*\S *[:=]|^[rR]\(.*\) *="
+_REWARD_TABLE = r"^(?i:rewards?) *[:=] *\{? *(?:\([^()]*\)|[^\[,:=]+)[:=]|^[rR]\(.*\) *="
+_NAME = r"\b[A-Za-z_][\w']{0,30}"
 
 # A cut is a rewrite, and then the separator to cut at.
 _COMMAS = ("^$", "", ",")
@@ -41,13 +44,25 @@ _CUTS = (
 """Ways to cut the pieces of a line into fields. The first that gives every step a reward wins."""
 
 
+def is_claimed(lines: list[str]) -> bool:
+    """Whether the first lines hold a notation that could be taken for a table or a literal."""
+    text = as_text(lines)
+    states = matches(text, r"(?i)^[| ]*states? *[,;|\t]")
+    rewards = matches(text, r"(?i)^[| ]*rewards? *[,;|\t][ ,;|\t]*[-+−.\d]")
+    return bool(matches(text, _REWARD_TABLE).any() or (states.sum() == rewards.sum() > 0))
+
+
 def read(data: bytes, job: Job) -> Rows:
     lines, headings, paragraph = plain_lines(data, job)
-    codes, words = distinct(rewrite(lines.text, r"^(\w+) *[:=].*|.*", r"\1"))
-    roles = np.array([role_of(word) or "" for word in cells.strings(words)], str)[codes]
-    if (is_table := matches(lines.text, REWARD_TABLE)).any():
+    if (is_table := matches(lines.text, _REWARD_TABLE)).any():
         return _with_reward_table(lines[is_table], lines[~is_table], job)
-    if "s" in roles and "r" in roles and matches(words, r"\w\w").any():
+    if rows := _named_fields(lines, headings, paragraph, job):
+        return rows
+    codes, words = distinct(
+        rewrite(lines.text, r"^([A-Za-z]{2,}) *[:=,;].*|^([sSrR]) *:.*|.*", r"\1\2")
+    )
+    roles = np.array([role_of(word) or "" for word in cells.strings(words)], str)[codes]
+    if "s" in roles and "r" in roles:
         return _parallel_lines(lines, roles, job)
     if not len(pieces := _split(without_prose(lines, job))):
         return Rows([], int)
@@ -79,8 +94,7 @@ def _split(lines: Pieces) -> Pieces:
     if len(odd := lines.line[opened != closed]):
         raise ReadError(f"Line {odd[0]}: a bracket is not closed. {flat.EXAMPLE}")
     separator = next((each for each in (ARROW, ",") if matches(lines.text, each).any()), ";")
-    if len(odd := lines.line[matches(lines.text, f"{separator} *{separator}")]):
-        raise ReadError(f"Line {odd[0]} has an empty field. {flat.EXAMPLE}")
+    _check_no_gaps(lines, separator)
     if separator != ";" and matches(lines.text, ";").any():
         lines = lines.cut(";")[0]
     continues = matches(lines.text, f"^{ARROW}")
@@ -89,15 +103,23 @@ def _split(lines: Pieces) -> Pieces:
     return replace(lines, group=(~continues).cumsum()).cut(separator)[0]
 
 
+def _check_no_gaps(lines: Pieces, separator: str) -> None:
+    if len(odd := lines.line[matches(lines.text, f"{separator} *{separator}")]):
+        raise ReadError(f"Line {odd[0]} has an empty field. {flat.EXAMPLE}")
+
+
 def _fields(pieces: Pieces, job: Job) -> flat.Lines:
     """The first way of cutting that gives every step a reward, or else the nearest."""
-    found = []
-    for fit, lines in _candidates(pieces):
+    best_fit = -1.0
+    for lines, is_uncut in _candidates(pieces):
         job.progress(0.6)
-        found = [max([*found, (fit, lines)], key=lambda pair: pair[0])]
+        if (fit := lines.best_fit() * (1 - is_uncut.mean())) > best_fit:
+            best, best_fit, uncut = lines, fit, pieces[is_uncut]
         if fit == 1:
             break
-    best = found[0][1]
+    if len(uncut) and best_fit > 0:
+        problem = f"{quote(uncut.text[0])} has no reward, or is not written like the other steps"
+        raise ReadError(f"Line {uncut.line[0]}: {problem}. {flat.EXAMPLE}")
     if best.width == 2 and not job.options.fields:
         if matches(pieces.text, r"^[(\[]\d+, *\d+[)\]]$").all():
             question = "Are these (state, reward) pairs? If they are states, add their rewards."
@@ -109,8 +131,8 @@ def _fields(pieces: Pieces, job: Job) -> flat.Lines:
     return best
 
 
-def _candidates(pieces: Pieces) -> Iterator[tuple[float, flat.Lines]]:
-    """The lists of fields that each way of cutting gives, and how well they make steps."""
+def _candidates(pieces: Pieces) -> Iterator[tuple[flat.Lines, Flags]]:
+    """The lists of fields that each way of cutting gives, and the pieces that it fails to cut."""
     starts = changes(pieces.group)
     numbers, is_inner = pieces.line[starts], ~arrays.run_ends(starts)
     codes, text = distinct(pieces.text)
@@ -136,15 +158,40 @@ def _candidates(pieces: Pieces) -> Iterator[tuple[float, flat.Lines]]:
             )
             # Parts of one size, such as the pairs in (A, 1) -> (B, 2), are the steps.
             width = int(np.bincount(parts[parts > 1], minlength=1).argmax())
-            is_even = np.isin(parts, (1, width)).all() and 1 < width <= flat.MAX_FIELDS
+            most = flat.MAX_FIELDS if _BRACKETS in cuts or lines.fit(2) < 1 else 3
+            is_even = np.isin(parts, (1, width)).all() and 1 < width <= most
             if is_even and (len(cuts) > 1 or is_inner.any() or cuts == (_SUFFIX,)):
                 lines.width = width
-            uncut = np.count_nonzero(is_inner & (sizes == 1)) if cuts else 0
-            yield lines.best_fit() * (1 - uncut / len(sizes)), lines
+            yield lines, is_inner & (sizes == 1) & bool(cuts)
+
+
+def _named_fields(lines: Pieces, headings: Ints, paragraph: Ints, job: Job) -> Rows | None:
+    """A step a line, as a script prints them: `state=0, action=1, reward=0.5`."""
+    found = [re.findall(rf"({_NAME}) ?[=:]", line[:500]) for line in lines.text[:20].to_pylist()]
+    names = next((names for names in found if name_steps(as_text(names))), [])
+    roles = [role_of(name) for name in names]
+    if roles.count("s") != 1 or len(set(names)) < len(names):
+        return None
+    states = np.asarray(pc.count_substring_regex(lines.text, rf"\b{names[roles.index('s')]} ?[=:]"))
+    if states.max() > 1:
+        return None
+    lines[states == 0].announce_skipped(job)
+    lines = lines[states == 1]
+    value = rf"(\([^()]*\)|\[[^\[\]]*\]|.*?)(?:[,; {ARROW}]+{_NAME} ?[=:].*)?$"
+    columns = [rewrite(lines.text, rf"^.*?\b{name} ?[=:] *{value}|.*", r"\1") for name in names]
+    rows = Rows(list(map(cells.unquote, columns)), lambda row: int(lines.line[row]), names)
+    rows.splits["blank"] = changes(paragraph[lines.line])
+    if len(headings):
+        rows.starts, rows.marked_by = (
+            changes(headings.searchsorted(lines.line, "right")),
+            "headings",
+        )
+    return rows
 
 
 def _listed(lines: Pieces) -> Pieces:
     """The items of lines such as `States: A, B, C`, which arrows, commas or spaces separate."""
+    _check_no_gaps(lines, "[,;]")
     lines = lines.rewrite(r"^\w+ *[:=] *", "").rewrite(r"^\[([^\]]*)\]$|^\{(.*)\}$", r"\1\2")
     items = lines.cut(next((s for s in (ARROW, ";") if matches(lines.text, s).all()), ARROW + ","))
     return items[0].cut(" ")[0] if len(items[0]) == len(lines) else items[0]
@@ -156,7 +203,8 @@ def _parallel_lines(lines: Pieces, roles: NDArray[np.str_], job: Job) -> Rows:
     lists = {}
     for role, name in ("s", "states"), ("a", "actions"), ("r", "rewards"):
         if role in roles:
-            items, numbers = _listed(lines[roles == role]), lines.line[roles == role]
+            chosen = lines[roles == role].rewrite(r"^(\w+) *[,;]", r"\1:")
+            items, numbers = _listed(chosen), chosen.line
             sizes = np.bincount(numbers.searchsorted(items.line), minlength=len(numbers))
             lists[name] = cells.unquote(items.text), sizes
     return side_by_side(lists, lambda episode: int(numbers.take(episode, mode="clip")))
@@ -176,9 +224,8 @@ def _with_reward_table(table: Pieces, lines: Pieces, job: Job) -> Rows:
                 "The line looks like rewards: A=1, B=-2."
             )
     states = _listed(lines)
-    if len(states) == len(lines) or matches(states.text, " ").any():
-        spaced = states.cut(" ")[0]
-        states = states if any(" " in name.replace(", ", "") for name in reward_of) else spaced
+    if not any(" " in name.replace(", ", "") for name in reward_of):
+        states = states.cut(" ")[0]
     codes, names = cells.labels(cells.unquote(states.text))
     is_known = np.array([name in reward_of for name in names], bool)[codes]
     lines[~np.isin(lines.line, states.line[is_known])].announce_skipped(job)

@@ -17,6 +17,7 @@ from mcfv.reading import cells, headers, literals
 from mcfv.reading.arrays import (
     Text,
     among,
+    as_cell,
     as_text,
     cut,
     filled,
@@ -49,7 +50,7 @@ def read(data: bytes, index: int, separator: str, job: Job) -> Rows:
         check_shape(int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))), len(names))
     sample = re.sub(rb'"[^"]*"', b"", body[:50_000].to_pybytes())
     if separator == "," and re.search(rb"[(\[]", sample):  # tuples that need quotes
-        text = rewrite(as_text([body.to_pybytes()]), rf"(?m)(^|,) *([\w.]*(?:{_TUPLE}))", r'\1"\2"')
+        text = rewrite(as_cell(body), rf"(?m)(^|,) *([\w.]*(?:{_TUPLE}))", r'\1"\2"')
         body = text[0].as_buffer()
 
     columns = _read_regular(body, separator, len(names), has_quotes=b'"' in data)
@@ -199,26 +200,22 @@ def _read_regular(
 
 
 def _records(body: bytes, separator: str, first_line: int, job: Job) -> Iterator[list[str]]:
+    """The cells of each row, however many it has."""
     file = io.BytesIO(body)
     lines = map(bytes.decode, file)
     reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=True)
+    is_aligned = separator in headers.SPACES
     done = 0
     try:
-        for row in (
-            (headers.split(line, separator) for line in lines)
-            if separator in headers.SPACES
-            else reader
-        ):
+        for row in (headers.split(line, separator) for line in lines) if is_aligned else reader:
             if done % 20_000 == 0:
                 job.progress(0.6 * file.tell() / len(body))
-            # A note may run over several lines of one cell, but whole rows may not.
-            if reader.line_num > done + 1 and any(
-                cell.partition("\n")[2].count(separator) >= len(row) - 1 > 0 for cell in row
-            ):
-                raise csv.Error
+            if reader.line_num > done + 1:  # a note may run over several lines, but rows may not
+                later = "".join(cell.partition("\n")[2] for cell in row)
+                if later.count(separator) >= len(row) - 1:
+                    raise csv.Error
             done = max(reader.line_num, done + 1)
             yield row
     except csv.Error:
-        raise ReadError(
-            f"Line {first_line + done}: a quote is not closed, or a cell is far too long. {_EXAMPLE}"
-        ) from None
+        problem = "a quote is not closed, or a cell is far too long"
+        raise ReadError(f"Line {first_line + done}: {problem}. {_EXAMPLE}") from None

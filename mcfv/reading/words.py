@@ -22,7 +22,7 @@ COLUMN_NAMES = {
 """Names for each role of FIELD_ROLES, in any letter case, singular or plural."""
 
 HEADING = (
-    r"(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
+    r"\b(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
     r"[ _#]*(?:\d+|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 )
 GAMMA = (

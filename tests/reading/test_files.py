@@ -152,7 +152,7 @@ def test_a_last_reward_that_a_sheet_did_not_compute_is_not_dropped_unannounced()
         load([("", saved(workbook(One=[*rows, [1, "B", "#DIV/0!"]])))])
     found = load([("", saved(workbook(One=[*rows, [1, "B", "=1+1"]])))])
     assert "no saved value" in found.notices[0]
-    assert 'terminal state "B"' in found.summary
+    assert 'ends in "B"' in found.summary
 
 
 def test_a_workbooks_errors_give_its_own_row_numbers():

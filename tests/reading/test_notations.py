@@ -34,7 +34,8 @@ LITERALS = [
         ">>> episodes\n[[('A', 1), ('B', -2)], [('B', 0.5)]]",
         "```python\nepisodes = [\n  [('A', 1), ('B', -2)],  # it's [odd\n  [('B', 0.5)],\n]\n```",
         "# A -> B\n[[('A', 1), ('B', -2)], [], [('B', 0.5)]]",
-        "import numpy as np\nV = {}\nepisodes = [[('A', 1), ('B', -2)], [('B', .5)]]\nprint(f(V, 1))",
+        "import numpy as np\nV = {}\n"
+        "episodes = [[('A', 1), ('B', -2)], [('B', .5)]]\nprint(f(V, 1))",
         "ep1 = [('A', 1), ('B', -2)]\nep2 = [('B', 1/2)]",
         "[('A', 1), ('B', -2)],\n[('B', 0.5)],",
         "[[(A, 1), (B, −2)], [(B, 0.5)]]",
@@ -65,9 +66,11 @@ LITERALS = [
         '[{"episode":1,"s":"A","r":1},{"r":-2,"s":"B","episode":1},{"episode":2,"s":"B","r":0.5}]',
         '{"episode":{"0":1,"1":1,"2":2},"s":{"0":"A","1":"B","2":"B"},"r":{"0":1,"1":-2,"2":0.5}}',
         '{"columns":["ep","s","r"],"index":[0,1,2],"data":[[1,"A",1],[1,"B",-2],[2,"B",0.5]]}',
-        '[[{"s": "A", "r": 1, "info": {}}, {"s": "B", "r": -2}, {"s": "T"}], [{"s": "B", "r": 0.5}]]',
+        '[[{"s": "A", "r": 1, "info": {}}, {"s": "B", "r": -2}, {"s": "T"}], '
+        '[{"s": "B", "r": 0.5}]]',
         '{"states": [["A", "B"], ["B"]], "rewards": [[1, -2], [0.5]]}',
-        "{'obs': ['A', 'B', 'T'], 'rewards': array([1., -2.])}\n{'obs': ['B', 'T'], 'rewards': [.5]}",
+        "{'obs': ['A', 'B', 'T'], 'rewards': array([1., -2.])}\n"
+        "{'obs': ['B', 'T'], 'rewards': [.5]}",
         '{"states": ["A", "B", "B"], "rewards": [1, -2, 0.5], "dones": [false, true, true]}',
         "states = ['A', 'B']\nrewards = [1, -2]\nstates = ['B']\nrewards = [0.5]",
         "Episode 1\nStates: [A, B]\nRewards: [1, -2]\nEpisode 2\nStates: [B]\nRewards: [0.5]",
@@ -111,9 +114,11 @@ TABLES = [
         'episode,state,reward,note\n1,A,1,"two\nlines"\n1,B,-2,\n2,B,"0,5",',
         "Episode #,State (S),Reward ($)\nEpisode 1,A,+1\nEpisode 1,B,-2\nEpisode 2,B,5e-1",
         "Episode:,State:,Reward:\n1,A,1\n1,B,-2\n2,B,0.5",
-        "   episode state  reward\n0        1     A     1.0\n1        1     B    -2.0\n2  2  B  0.5",
+        "   episode state  reward\n0        1     A     1.0\n"
+        "1        1     B    -2.0\n2  2  B  0.5",
         "| **ep** | $S_t$ | $R_{t+1}$ |\n|-|-|-|\n| 1 | A | 1 |\n| 1 | B | -2 |\n| 2 | B | 0.5 |",
-        "+--+--+--+\n| ep | s | r |\n+==+==+==+\n| 1 | A | 1 |\n| 1 | B | -2 |\n|2|B|.5|\n+--+--+--+",
+        "+--+--+--+\n| ep | s | r |\n+==+==+==+\n| 1 | A | 1 |\n| 1 | B | -2 |\n"
+        "|2|B|.5|\n+--+--+--+",
         "ep  state  reward\n--  -----  ------\n1   A      1\n1   B      -2\n2   B      0.5",
         "state,reward,done\nA,1,FALSE\nB,-2,TRUE\nB,0.5,TRUE",
         "state,reward,done\nA,1,0.0\n\nB,-2,1.0\nB,0.5,1.0",
@@ -192,11 +197,24 @@ SEQUENCES = [
         "S0=A, R1=1, S1=B, R2=-2\nS0=B, R1=0.5",
         "A+1 ->\n  B-2 -> end\nB+0.5 -> end",
         "A+1\n -> B-2\nB+0.5",
+        "A_{+1} \\to B_{-2}\nB_{+.5}",
+        "A, 1, B, -2 -> end\nB, 0.5 -> end",
+        "s=A a=0 r=1 done=False\ns=B a=1 r=-2 done=True\ns=B a=1 r=0.5 done=True",
+        "Episode 1\nstate: A, reward: 1, action: 0\nstate: B, reward: -2, action: 1\n"
+        "Episode 2\nstate: B, reward: 0.5, action: 1",
+        "Episode 1\nStep 0: r=1, s='A'\nStep 1: r=-2, s='B'\nEpisode 2\nStep 0: r=0.5, s='B'",
+        "Episode: 1 | State: A | Reward: 1\nEpisode: 1 | State: B | Reward: -2\n"
+        "Episode: 2 | State: B | Reward: 0.5",
+        "Episode 1\nStep 0: A, 1\nStep 1: B, -2\nEpisode 2\nStep 0: B, 0.5",
+        "state\tA\tB\tT\nreward\t1\t-2\t\nstate\tB\nreward\t0.5",
+        "| State | A | B |\n|---|---|---|\n| Reward | 1 | -2 |\n\n| State | B |\n| Reward | .5 |",
         "# two episodes\nA, 1, B, -2  # the first\n\nB, 0.5",
         "```\nA+1 -> B-2\nB+0.5\n```",
         "$A, 1 \\to B, -2$ \\\\\n$B, \\frac{1}{2} \\rightarrow \\mathrm{end}$",
-        "\\[ A \\overset{1}{\\to} B \\stackrel{-2}{\\longrightarrow} T \\]\nB \\xrightarrow{r=0.5} T",
-        "A \\xrightarrow[1]{\\text{up}} B \\xrightarrow[-2]{\\text{up}} T\nB \\xrightarrow[.5]{up} T",
+        "\\[ A \\overset{1}{\\to} B \\stackrel{-2}{\\longrightarrow} T \\]\n"
+        "B \\xrightarrow{r=0.5} T",
+        "A \\xrightarrow[1]{\\text{up}} B \\xrightarrow[-2]{\\text{up}} T\n"
+        "B \\xrightarrow[.5]{up} T",
         "A \\xrightarrow{up, 1} B \\xrightarrow{up, -2} T\nB \\xrightarrow{up, \\frac{1}{2}} T",
         "states: A B\nactions: up up\nrewards: 1 -2\nstates: B\nactions: up\nrewards: 0.5",
     ),
@@ -279,6 +297,9 @@ def test_takes_gamma_from_the_text(text, expected):
             "A+1 -> B-2\nB+0.5 -> C+2x",
             "A,1,B,-2\nB,0.5,C 3",
         ),
+        ("changes within", "env,s,r,done\n0,A,1,0\n1,B,-2,1\n0,B,0.5,1"),
+        ("is not", "ep,s,r\n1,A,1\n1,B,-2\n#REF!,B,0.5"),
+        ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nExpected: {'A': -1, 'B': 2}"),
         ("not the next state", "ep,s,r,sp\n1,A,1,C\n1,B,-2,T\n2,B,0.5,T"),
     ]
 )
@@ -302,7 +323,7 @@ def test_announces_what_it_leaves_out_or_doubts(text, expected):
         ("pairs", "(0,0) -> (0,1) -> (1,1)"),
         ("each heading", "Run 1\nA, 1, B, 2\nB, 3\nRun 2\nA, 4"),
         ("Nothing marks", "s,r\nA,1\nB,2", '{"s": "A", "r": 1}\n{"s": "B", "r": 2}'),
-        ("Nothing marks", "t,s,r\n0,A,1\n1,B,2", "s,r,done\nA,1,?\nB,2,?"),
+        ("Nothing marks", "t,s,r\n0,A,1\n1,B,2", "s,r,done\nA,1,?\nB,2,?", "s,r,done\nA,1,\nB,2,"),
         (
             "Nothing marks",
             '[{"g": 1, "s": 0, "r": 1}, {"g": 1, "s": 1, "r": 1}, {"g": 2, "s": 0, "r": 1}]',
@@ -332,7 +353,14 @@ def test_asks_when_two_readings_remain(text, expected):
 @each(
     [
         ("no episodes", "", " \n", "[]", "[[], []]", "{}", "γ = 0.9"),
-        ("no rewards", "hello", "A, B, C", "['A', 'B']", "Room 1 -> Room 2"),
+        (
+            "no rewards|No state has a reward",
+            "hello",
+            "A, B, C",
+            "['A', 'B']",
+            "Room 1 -> Room 2",
+            "[[('A',)]]",
+        ),
         ('Line 2.*"x" is not a finite', "A, 1, B, 2\nA, 1, B, x", "ep,s,r\n1,A,x\n1,B,1"),
         ("not a finite", "[('A', 1e101)]", "[('A', 1+2)]", "[('A', 1/0)]", "ep,s,r\n1,A,inf"),
         ("Line 2", "A+1 -> B+2\nA+1 -> B -> C+1", "A,1,B,2\nA,,B,2", "A,1,B,2\nA,1,2,B,3,C,4"),
@@ -341,6 +369,9 @@ def test_asks_when_two_readings_remain(text, expected):
         ("Line 2", "ep,s,r\n1,A,0,5", "ep,s,r\n1,,1", 'ep,s,r,n\n1,A,1,"x\n1,B,2,y\n1,C,3,z'),
         ("Line 2", "rewards: A=1\nA B A", "States: A, B, C, D\nRewards: 1, 2"),
         ("Line 3", "ep s r\n1 A 1\n  B 2", "ep,s,r\n1,A,1\n...,...,...\n9,B,2"),
+        ("Line 1", "A, 0, B, 0   B, 1\nB, 1   B, 1", "A, 0, B, 0\tB, 1", "r=1, s=A, r=2, s=B"),
+        ("Line 1", "(['A', 'B'], [0, 1], [1, 2])", "S1 -> S2 (+1) -> S3 (+2)"),
+        ("Line 2", "A,0,B,0\nB,1 ×6\nB,0", "state,A,B,C\nreward,1,,3"),
         ("thousands or decimals", 'ep,s,r\n1,A,"1,000"'),
         ("comma is missing", "[('A', 1) ('B', 2)]"),
         ("not data", "[[('B', 1)] * 6]", "[('A', 1) for _ in range(3)]"),
