@@ -11,4 +11,4 @@ pages = [
     st.Page(compare.page, title="Compare", url_path="compare"),
     st.Page(practice.page, title="Practice", url_path="practice"),
 ]
-shell.show(st.navigation(pages, position="top").run)
+shell.show(st.navigation(pages, position="top"))

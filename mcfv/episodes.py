@@ -83,7 +83,7 @@ class Episodes:
     @classmethod
     def from_pairs(cls, episodes: Pairs) -> Self:
         """Episodes from lists of (state, reward) pairs. A state's label is `str(state)`."""
-        if isinstance(episodes, str | bytes):
+        if isinstance(episodes, str | bytes) or not isinstance(episodes, Iterable):
             raise EpisodeError("Expected lists of (state, reward) pairs. For text, use mcfv.parse.")
         lists: list[Any] = list(episodes)
         try:

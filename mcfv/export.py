@@ -11,7 +11,7 @@ import pyarrow.csv
 from mcfv.episodes import Episodes
 
 _FORMULA = r"^\s*[-+=@＝＋－＠]|^[\t\r]"
-_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_NUMBER = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -27,7 +27,7 @@ def _sort_key(label: str) -> bytes:
     natural, numbers = _NUMBER_OR_DIGITS.subn(lambda m: _sortable(m[0]), label.casefold())
     is_number = numbers == 1 and len(natural) == len(_sortable("0"))
     # The comma that ends a tuple's field must sort before any letter of a longer field.
-    natural = natural.replace(",", "\2").replace(")", "\1")
+    natural = natural.replace(",", "\2").replace(")", "\1").replace("'", "")
     return f"{int(not is_number)}{natural}\0{label}".encode(errors="surrogatepass")
 
 

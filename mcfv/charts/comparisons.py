@@ -18,7 +18,7 @@ MEASURES: dict[Measure, str] = {"spread": "Spread", "bias": "Bias", "mse": "Mean
 _COLOURS = dict(zip(METHODS, PALETTE, strict=False))
 
 
-def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> Figure:
+def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> tuple[str, Figure]:
     """V against γ, through the exact values at the result's own γ."""
     states = list(sweep.columns)
     sweep = sweep.copy()
@@ -33,10 +33,12 @@ def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> Figure:
     )
     axes = Axes("Discount γ", "V(s)", stepped=False, zoom=zoom)
     marker = result.gamma, f"γ = {exact(result.gamma)}"
-    return line_chart(axes, sweep.index, lines, summary, marker=marker)
+    return summary, line_chart(axes, sweep.index, lines, marker=marker)
 
 
-def methods_chart(compared: Comparison, state: str, errors: bool, log: bool, zoom: float) -> Figure:
+def methods_chart(
+    compared: Comparison, state: str, errors: bool, log: bool, zoom: float
+) -> tuple[str, Figure]:
     """One state's estimate by each method or, with a world, each method's error."""
     final = compared.final.loc[[state]].iloc[0]
     curves, subject, title = compared.curves, value_of(state), "V(s)"
@@ -54,12 +56,12 @@ def methods_chart(compared: Comparison, state: str, errors: bool, log: bool, zoo
         if "True" in final:
             lines.append(_reference("True value", final["True"], len(curves)))
     axes = Axes("Episode", title, log, zoom=zoom)
-    return line_chart(axes, curves.index, lines, summary + ".", cover=[0.0] * errors)
+    return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] * errors)
 
 
 def repeats_chart(
     runs: pd.DataFrame, state: str, true: float, measure: Measure, zoom: float
-) -> Figure:
+) -> tuple[str, Figure]:
     """How the estimates of many runs lie around the true value, by episode count."""
     first, every = (runs.xs(method) for method in MONTE_CARLO)
     lines = []
@@ -88,7 +90,7 @@ def repeats_chart(
         )
     title = "Estimate" if measure == "spread" else MEASURES[measure]
     axes = Axes("Episodes in a run", title, zoom=zoom)
-    return line_chart(axes, first.index, lines, summary, cover=cover)
+    return summary, line_chart(axes, first.index, lines, cover=cover)
 
 
 def _reference(name: str, height: float, points: int) -> Line:

@@ -53,13 +53,10 @@ def convergence(
             line = _focused(line, shown, after, steps[steps < shown.seen])
         lines.append(line)
 
-    ends = [f"{line.name} {number(line.y[-1])}" for line in lines if np.isfinite(line.y[-1])]
-    summary = f"Line chart of each state's estimate by episode. After episode {after[-1]:,}: "
     return line_chart(
         Axes("Episode", "V(s)", log, zoom=zoom),
         after,
         lines,
-        summary + (", ".join(ends) or "no estimates yet") + ".",
         marker=(episode, f"episode {episode:,}"),
         last_x=len(data),
         cover=cover,

@@ -4,7 +4,7 @@ from mcfv.arithmetic import signed
 from mcfv.worlds import END, World
 
 _MOST_STATES = 8
-_STYLE = 'color="#8C8C8C" fontcolor="currentColor" fontname="sans-serif"'
+_STYLE = 'color="#8C8C8C" fontname="sans-serif"'
 
 
 def diagram(world: World) -> str | None:
@@ -12,7 +12,7 @@ def diagram(world: World) -> str | None:
     if len(world.true_values(0)) > _MOST_STATES:
         return None
     lines = [
-        "bgcolor=transparent ranksep=0.1 nodesep=0.1",
+        "bgcolor=transparent ranksep=0.1 nodesep=0.2",
         f"node [{_STYLE} fontsize=18 shape=box style=rounded height=0.3 width=0.4 margin=0.06]",
         f"edge [{_STYLE} fontsize=16 arrowsize=0.7]",
         "start [shape=plain]",
@@ -25,5 +25,6 @@ def diagram(world: World) -> str | None:
         if move.following is END:
             lines.append(f"{target} [label=end shape=plain]")
         reward = f"<br/><b>{signed(move.reward)}</b>" * bool(move.reward)
-        lines.append(f'"{move.state}" -> "{target}" [label=< {move.probability:g}{reward}>]')
+        label = f'<table border="0"><tr><td>{move.probability:g}{reward}</td></tr></table>'
+        lines.append(f'"{move.state}" -> "{target}" [label=<{label}>]')
     return "digraph {\n" + "\n".join(lines) + "\n}"

@@ -73,11 +73,11 @@ def heat_maps(grid: pd.DataFrame, table: pd.DataFrame, zoom: float) -> list[tupl
         .configure_legend(**font, labelColor=INK, titleColor=INK, gradientThickness=10, offset=8)
         .to_dict(validate=False)
     )
-    summary = f"Heat map of V by {rows} and {columns}, from {number(low)} to {number(high)}."
+    words = f"Heat map of V by {rows} and {columns}. The table beside it has the numbers."
     if not panel:
-        return [("", Figure(spec, {"cells": cells}, summary))]
+        return [("", Figure(spec, {"cells": cells}, words))]
     return [
-        (f"{panel[0]}: {value}", Figure(spec, {"cells": cells[cells["panel"] == value]}, summary))
+        (f"{panel[0]}: {value}", Figure(spec, {"cells": cells[cells["panel"] == value]}, words))
         for value in orders[panel[0]]
     ]
 

@@ -28,7 +28,8 @@ class Figure:
 
     spec: dict[str, Any]
     data: Mapping[str, pd.DataFrame]
-    summary: str
+    alt: str
+    """It holds no results, since the browser draws a chart anew when this changes."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,6 @@ def line_chart(
     axes: Axes,
     x: Any,
     lines: Sequence[Line],
-    summary: str,
     *,
     marker: tuple[float, str] = (np.nan, ""),
     last_x: float | None = None,
@@ -94,7 +94,9 @@ def line_chart(
         ),
     }
     longest = max((len(line.name) for line in lines), default=0)
-    return Figure(_template(axes, min(longest, _LONGEST_LABEL)), data, summary)
+    names = ", ".join(line.name for line in lines)
+    words = f"Line chart of {axes.y} by {axes.x}, for {names}. The text beside it has the numbers."
+    return Figure(_template(axes, min(longest, _LONGEST_LABEL)), data, words)
 
 
 def _padded(heights: Floats) -> tuple[float, float]:
@@ -187,7 +189,7 @@ def _template(axes: Axes, label_length: int) -> dict[str, Any]:
         ),
         layer("dots", "circle", size=28 * zoom**2, opacity=0.45).encode(x, y, colour),
         layer("ends", "rule", strokeDash=[6, 4], strokeWidth=1.5 * zoom).encode(
-            colour, opacity, y="true:Q"
+            x, colour, opacity, x2=alt.value(0), y="true:Q"
         ),
         layer("frame", "rule", color=INK, opacity=0.55, strokeWidth=1.5 * zoom).encode(x),
         layer("frame", "text", color=INK, y=-0.7 * font, fontSize=font).encode(x, text="text:N"),
@@ -195,7 +197,7 @@ def _template(axes: Axes, label_length: int) -> dict[str, Any]:
             x, y, colour, opacity, detail="series:N"
         ),
         layer("ends", "circle", size=55 * zoom**2).encode(x, y, colour, opacity),
-        layer("ends", "text", text="▬", dx=1.1 * font, fontSize=0.8 * font).encode(*label, colour),
+        layer("ends", "square", xOffset=1.15 * font, size=0.55 * font**2).encode(*label, colour),
         layer(
             "ends", "text", color=INK, align="left", dx=1.8 * font, limit=label_width, fontSize=font
         ).encode(*label, text="name:N"),

@@ -2,20 +2,26 @@
 
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any, TypeAlias
 
 from mcfv.episodes import EpisodeError
 from mcfv.reading import clean_label
 
 MAX_CHARACTERS = 5_000_000
 
+Answer: TypeAlias = str | Mapping[Any, Any] | Sequence[Any]
+
 _PLAIN_DIGITS = str.maketrans("−–₀₁₂₃₄₅₆₇₈₉", "--0123456789")
 _DECIMAL = r"[-+]?(?:\d{1,120}(?:[.,]\d{0,120})?|[.,]\d{1,120})(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
 _NUMPY = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{0,220})\)")
 _DICT_WRAPPER = re.compile(r"[^{}'\"\[]{0,200}(?:'\w+'>, )?\{(.*)\}\)?", re.DOTALL)
+# Headings, and what pandas prints around a Series.
+_NOT_VALUES = re.compile(r"^(?:[^:\n]*:|state|(?:Name|dtype): [A-Za-z].*)$", re.MULTILINE)
+_LIST = re.compile(r"(?:(?:G|[A-Za-z_]{2,30}) ?[=:] ?)?([^=:≈]*)")
 _SIGN = r"[ \t]{0,20}[=:≈]"
 _ITEM = re.compile(
     rf"""(?: (?P<quote>["'])(?P<quoted>.{{0,200}}?)(?P=quote)
@@ -43,7 +49,7 @@ class Typed:
 
     @classmethod
     def read(cls, text: str) -> "Typed":
-        match = _NUMBER.fullmatch(re.sub(r"\s*/\s*", "/", text.strip()).translate(_PLAIN_DIGITS))
+        match = _NUMBER.fullmatch(re.sub(" ?/ ?", "/", text.strip()).translate(_PLAIN_DIGITS))
         parts = [Decimal(p.replace(",", ".")) for p in match.groups() if p] if match else []
         if len(parts) == 1:
             return cls(text, float(parts[0]), 10.0 ** min(int(parts[0].as_tuple().exponent), 0))
@@ -68,14 +74,13 @@ class Typed:
         return gap <= max(self.unit / 2, 0.01 * abs(value)) and gap <= 0.25 * abs(value)
 
 
-def read_values(answer: str | Mapping[object, object]) -> dict[str, Typed]:
+def read_values(answer: Answer) -> dict[str, Typed]:
     """The numbers by name, from `A = 1.5`, `V[A]=1.5`, a printed dict, or lines like `A 1.5`."""
-    if not isinstance(answer, str):
+    if hasattr(answer, "items"):
         return {str(name): Typed.read(str(value)) for name, value in answer.items()}
-    text = _tidy(answer)
-    if not re.search("[=:≈]", re.sub(r"(?m)^(Name|dtype):.*", "", text)):
-        rows = re.findall(r"(?m)^(?!Name:|dtype:|state$)(.+)$", text)  # as pandas prints a Series
-        text = "\n".join("=".join(row.rsplit(None, 1)) for row in rows)
+    text = _tidy(str(answer))
+    if not re.search("[=:≈]", text):
+        text = "\n".join("=".join(row.rsplit(None, 1)) for row in text.splitlines()).strip()
     elif wrapped := _DICT_WRAPPER.fullmatch(text):
         text = wrapped[1].strip()
 
@@ -88,7 +93,9 @@ def read_values(answer: str | Mapping[object, object]) -> dict[str, Typed]:
                 f"Can't read {reprlib.repr(text[at:].splitlines()[0])}. "
                 "Give each value with its name, like A = 8.03, B = 8.41."
             )
-        name = item["quoted"] or item["indexed"] or item["called"] or item["bare"] or ""
+        name = item["quoted"] or item["bare"] or item["indexed"] or item["called"] or ""
+        if re.fullmatch(r"[^(]*,.*", item["called"] or ""):  # V(0, 1)
+            name = f"({name})"
         if not item["quote"]:
             name = re.sub(r"""^(["'])(.*)\1$""", r"\2", name.strip())
         name, typed = clean_label(name), Typed.read(item["value"].removesuffix("."))
@@ -98,10 +105,12 @@ def read_values(answer: str | Mapping[object, object]) -> dict[str, Typed]:
     return values
 
 
-def read_returns(answer: str | Mapping[object, object], steps: int) -> dict[str, Typed]:
+def read_returns(answer: Answer, steps: int) -> dict[str, Typed]:
     """The numbers by step ("0", "1", …), from `G0 = 4.45, G1 = 1.61` or a list in step order."""
-    if isinstance(answer, str) and not re.search("[=:≈]", answer):
-        text = re.sub(r"^array\(|[\[\]()]", " ", _tidy(answer))
+    if not isinstance(answer, str) and not hasattr(answer, "items"):
+        answer = dict(enumerate(answer))
+    if isinstance(answer, str) and (listed := _LIST.fullmatch(_tidy(answer))):
+        text = re.sub(r"^array\(|[\[\]()]", " ", listed[1])
         words = [word for word in re.split(r",?[\s;]+", text + " ") if word]
         if len(words) == 1 and (steps == 2 or not _NUMBER.fullmatch(words[0])):
             words = words[0].split(",")
@@ -113,8 +122,8 @@ def read_returns(answer: str | Mapping[object, object], steps: int) -> dict[str,
 
 
 def _tidy(text: str) -> str:
-    """The text without NumPy's wrappers, and without spaces inside fractions."""
+    """The text without headings, NumPy's wrappers and spaces inside fractions."""
     if len(text) > MAX_CHARACTERS:
         raise AnswerError(f"The answer is over {MAX_CHARACTERS:,} characters. Give fewer states.")
-    text = _NUMPY.sub(r"\1", "\n".join(text.strip().splitlines()))
-    return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", text)
+    text = _NOT_VALUES.sub("", "\n".join(line.strip() for line in text.splitlines()))
+    return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", _NUMPY.sub(r"\1", text)).strip()

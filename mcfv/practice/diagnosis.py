@@ -1,16 +1,16 @@
 """Marking an answer, and finding the mistakes that would have produced it."""
 
 import math
+import re
 import reprlib
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from mcfv.arithmetic import exact, number, symbol
 from mcfv.episodes import Episodes, Floats, Pairs, as_episodes
-from mcfv.practice.answers import AnswerError, Typed, read_returns, read_values
+from mcfv.practice.answers import Answer, AnswerError, Typed, read_returns, read_values
 from mcfv.practice.mistakes import MISTAKES, TASKS, Mistake, Task, Work
 from mcfv.reading import clean_label
 from mcfv.returns import find_visits
@@ -77,7 +77,7 @@ class Verdict:
 def diagnose(
     episodes: Episodes | Pairs,
     gamma: float,
-    answer: str | Mapping[Any, Any],
+    answer: Answer,
     task: Task = "first",
     episode: int = 1,
 ) -> Verdict:
@@ -99,16 +99,17 @@ def diagnose(
 
     right = Work.right(data, gamma, task)
     values = right.answer(task)
-    noise = 1e-13 * float(abs(data.rewards).max())
+    # A value's rounding error is in proportion to the terms that it sums, which may cancel.
+    noise = 1e-13 * replace(right, returns=right.returns_of(abs(data.rewards))).answer(task)
 
     def fits(numbers: Floats, units: float = 1) -> bool:
         # A program prints 0 for a state that it never updated, but zeros alone show nothing.
         return not np.isnan(numbers[list(given)]).all() and all(
-            typed.matches(0.0 if math.isnan(numbers[i]) else numbers[i], noise, units)
+            typed.matches(0.0 if math.isnan(numbers[i]) else numbers[i], noise[i], units)
             for i, typed in given.items()
         )
 
-    wrong = [i for i, typed in given.items() if not typed.matches(values[i], noise)]
+    wrong = [i for i, typed in given.items() if not typed.matches(values[i], noise[i])]
     status: dict[int, Literal["close", "wrong"]] = {
         i: "close" if given[i].is_close(values[i]) else "wrong" for i in wrong
     }
@@ -147,7 +148,8 @@ def _locate(
     given, zeros = {}, []
     known = ", ".join(list(places)[:8]) + ", …" * (len(places) > 8)
     for name, value in typed.items():
-        place = places.get(name if name in places else clean_label(name))
+        label = name if name in places else clean_label(re.sub(f"(?i)^{noun} ", "", name))
+        place = places.get(label)
         if place is not None:
             given[place] = value
         elif value.value == 0:

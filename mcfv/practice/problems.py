@@ -28,18 +28,18 @@ class Level:
 
 
 LEVELS = {
-    1: Level("Returns", "Find the return from each step.", "returns", 0.5, (4,)),
+    1: Level("returns", "find the return from each step.", "returns", 0.5, (4,)),
     2: Level(
-        "First visits",
-        "Find each state's first-visit value.",
+        "first visits",
+        "find each state's first-visit value.",
         "first",
         1.0,
         (5, 3),
         harmless=("no-discount", "discount-from-start", "first-reward-discounted"),
     ),
     3: Level(
-        "With a discount",
-        "Find each state's first-visit value.",
+        "with a discount",
+        "find each state's first-visit value.",
         "first",
         0.5,
         (4, 4, 3),

@@ -51,7 +51,7 @@ def _gamma(view: View, loaded: data.Data) -> None:
         partial(experiments.values_by_gamma, loaded.episodes, states, result.visits),
         _size,
     )
-    _answer(gamma_chart(sweep, result, zoom()))
+    _answer(*gamma_chart(sweep, result, zoom()))
     say("Point at the chart to read off the values.", "small")
 
 
@@ -79,7 +79,7 @@ def _methods(view: View, loaded: data.Data) -> None:
         lambda compared: _size(compared.final),
     )
     errors = view.errors and loaded.world is not None
-    _answer(methods_chart(compared, state, errors, view.log, zoom()))
+    _answer(*methods_chart(compared, state, errors, view.log, zoom()))
     final = compared.final
     st.dataframe(
         final.rename_axis("State").reset_index(),
@@ -124,7 +124,7 @@ def _bias(view: View, loaded: data.Data) -> None:
         label_visibility="collapsed",
         **bound(view, "measure"),
     )
-    _answer(repeats_chart(runs, state, world.true_values(view.gamma)[state], view.measure, zoom()))
+    _answer(*repeats_chart(runs, state, world.true_values(view.gamma)[state], view.measure, zoom()))
     legend = {
         "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
         "bias": "Bias is the mean estimate minus the true value. Bands are its 95% margin.",
@@ -162,8 +162,8 @@ def _state(view: View, loaded: data.Data) -> str:
     return state
 
 
-def _answer(figure: Figure) -> None:
-    say(figure.summary, "strong")
+def _answer(sentence: str, figure: Figure) -> None:
+    say(sentence, "strong")
     chart(figure)
 
 

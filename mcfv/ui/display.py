@@ -55,4 +55,4 @@ def number_column(values: "pd.Series[float]") -> Any:
 
 def chart(figure: Figure, **more: Any) -> None:
     spec = {**figure.spec, "datasets": dict(figure.data)}
-    st.vega_lite_chart(spec=spec, alt=figure.summary, width="stretch", **more)
+    st.vega_lite_chart(spec=spec, alt=figure.alt, width="stretch", **more)

@@ -92,7 +92,9 @@ def to_query(view: View) -> Query:
     """The parameters that reproduce the view."""
     place = view.place
     always = {"sample": ["sample"], "world": ["world", "n", "seed"]}.get(view.source, [])
-    always += ["gamma"] + ["walk"] * view.walking + ["level"] * (view.problem is not None)
+    always += ["walk"] * view.walking + ["level"] * (view.problem is not None)
+    if view.gamma_from_link or place.identity is not None:  # else the source may yet suggest one
+        always.append("gamma")
     never = {"sample", "world", "n", "seed", "walk"}
     values: dict[str, Any] = {}
     for table, owner, default in (_VIEW, view, View()), (_PLACE, place, Place()):

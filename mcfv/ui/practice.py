@@ -37,60 +37,59 @@ class _Question:
 
 def page() -> None:
     view = current()
-    _problem_controls(view)
+    _heading(view)
     with st.container():
         question = _own_question(view) if view.problem is None else _problem(view, view.problem)
     if question is None:
         return
-    _list_episodes(question)
-    example = "G0 = 4.45, G1 = 1.61, …" if question.task == "returns" else "A = 1.25, B = 2/3"
-    st.text_area(
-        "Your answer, to two decimals or more",
-        placeholder=f"{example}, or your program's output",
-        height=px(96),
-        **bound(view, "answer"),
-    )
-    st.button("Check my answer", type="primary")  # leaving the box is what sends its text
-    with st.container():
-        if view.answer.strip():
-            _check(view, question)
+    left, right = st.container(key="results").columns(2, gap="medium")
+    with left:
+        _list_episodes(question)
+    with right.container(gap="xsmall"):
+        example = "G0 = 4.45, G1 = 1.61" if question.task == "returns" else "A = 1.25, B = 2/3"
+        answer = st.text_area(
+            "Your answer, to two decimals or more",
+            placeholder=f"Such as {example}. Or paste your program's output.",
+            height=px(96),
+            **bound(view, "answer" if view.problem is None else "problem_answer"),
+        )
+        st.button("Check my answer", type="primary")  # leaving the box is what sends its text
+        if answer and answer.strip():
+            _check(view, question, answer)
     _solution(question)
 
 
-def _problem_controls(view: View) -> None:
-    with controls.row():
+def _heading(view: View) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = "Check my answer" if view.problem is None else f"Problem {view.problem}"
+        st.subheader(title, anchor=False)
+        if view.problem is not None:
+            st.button("Back to my episodes", type="tertiary", on_click=view.leave_problem)
         st.selectbox(
             "Problem level",
             list(LEVELS),
-            format_func=lambda level: f"{level}. {LEVELS[level].title}",
-            width=px(200),
+            format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
+            label_visibility="collapsed",
+            width=px(220),
             **bound(view, "level", then=partial(_new_problem, view)),
         )
         st.button("New problem", on_click=_new_problem, args=[view])
-        if view.problem is not None:
-            st.button("Back to my episodes", type="tertiary", on_click=_leave_problem, args=[view])
 
 
 def _new_problem(view: View, level: int | None = None) -> None:
-    if view.problem is None:
-        st.session_state["own answer"] = view.answer
-    view.problem, view.level, view.answer = secrets.randbelow(100_000), level or view.level, ""
-
-
-def _leave_problem(view: View) -> None:
-    view.problem, view.answer = None, st.session_state.pop("own answer", "")
+    view.problem, view.problem_answer = secrets.randbelow(100_000), ""
+    view.level = level or view.level
 
 
 def _problem(view: View, seed: int) -> _Question:
     level = LEVELS[view.level]
-    st.subheader(f"{level.question} γ = {exact(level.gamma)}.", anchor=False)
-    say(f"Problem {seed}. This page's link gives anyone the same one.", "small")
+    say(f"With γ = {exact(level.gamma)}, {level.question}", "strong")
+    say("This page's link gives anyone the same problem.", "small")
     episodes = practice.make_problem(view.level, seed)
     return _Question(episodes, (view.level, seed), level.gamma, level.task)
 
 
 def _own_question(view: View) -> _Question | None:
-    st.subheader("Or check your answer for these episodes", anchor=False)
     loaded = data.get(view)
     if loaded is None:
         return None
@@ -119,13 +118,14 @@ def _list_episodes(question: _Question) -> None:
     if question.task != "returns" and len(episodes) > len(numbers):
         lines.append(f"… and {count(len(episodes) - len(numbers), 'more episode')}")
     say("\n".join(lines), "episodes")
+    say("The number after a state is the reward for leaving it. Steps count from 0.", "small")
 
 
-def _check(view: View, question: _Question) -> None:
+def _check(view: View, question: _Question, answer: str) -> None:
     try:
         with st.spinner("Checking…"):
             verdict = practice.diagnose(
-                question.episodes, question.gamma, view.answer, question.task, question.episode
+                question.episodes, question.gamma, answer, question.task, question.episode
             )
     except practice.AnswerError as error:
         say(str(error), "notice")
@@ -134,18 +134,13 @@ def _check(view: View, question: _Question) -> None:
     if verdict.other_gamma is not None and view.problem is None:
         use = partial(setattr, view, "gamma", verdict.other_gamma)
         st.button(f"Use γ = {exact(verdict.other_gamma)}", on_click=use)
-    left, right = st.columns([2, 3])
-    with left:
-        marks = verdict.marks
-        if len(marks) > _MOST_MARKS:
-            say(
-                f"The first {_MOST_MARKS} of {len(marks):,}, starting with any wrong ones:", "small"
-            )
-            marks = tuple(sorted(marks, key=lambda mark: mark.status == "right"))[:_MOST_MARKS]
-        name = "Return" if question.task == "returns" else "State"
-        table((name, "You gave", "Mark"), [(m.name, m.typed, _MARKS[m.status]) for m in marks])
-    with right:
-        _explain(view, verdict)
+    marks = verdict.marks
+    if len(marks) > _MOST_MARKS:
+        say(f"{_MOST_MARKS} of your {len(marks):,} values, starting with any wrong ones:", "small")
+        marks = tuple(sorted(marks, key=lambda mark: mark.status == "right"))[:_MOST_MARKS]
+    name = "Return" if question.task == "returns" else "State"
+    table((name, "You gave", "Mark"), [(m.name, m.typed, _MARKS[m.status]) for m in marks])
+    _explain(view, verdict)
 
 
 def _explain(view: View, verdict: Verdict) -> None:

@@ -57,6 +57,7 @@ def _controls(view: View, preview: Preview | None) -> None:
     def option(name: str, width: int = 190) -> dict[str, Any]:
         def store(value: Any) -> None:
             value = tuple(value) if name == "state" else value or None
+            view.show_reading = True  # the user may not be done, even if the episodes now read
             try:
                 place.options = replace(place.options, **{name: value})
             except EpisodeError as error:

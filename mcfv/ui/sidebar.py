@@ -20,16 +20,16 @@ _SOURCES: dict[Source, str] = {
 }
 
 
-def show(view: View) -> None:
+def show(view: View, *, spoilers: bool) -> None:
+    """`spoilers` allows the note on a sample, which may give its values away."""
     st.subheader("Monte Carlo prediction", anchor=False)
-    leave_problem = partial(setattr, view, "problem", None)
     st.container(key="source").segmented_control(
         "Episodes from",
         list(_SOURCES),
         format_func=_SOURCES.__getitem__,
         required=True,
         width="stretch",
-        **bound(view, "source", then=leave_problem),
+        **bound(view, "source", then=view.leave_problem),
     )
     with st.container(key="uploader" if view.source == "upload" else "uploader-hidden"):
         st.file_uploader("Episode files", accept_multiple_files=True, key="files")
@@ -38,19 +38,21 @@ def show(view: View) -> None:
             "are here. The link carries only the settings, never the files."
         )
     if view.source == "sample":
-        _sample(view)
+        _sample(view, spoilers)
     elif view.source == "paste":
         _paste(view)
     elif view.source == "world":
         _world(view)
 
 
-def _sample(view: View) -> None:
+def _sample(view: View, spoilers: bool) -> None:
     st.radio(
-        "Sample", list(SAMPLES), format_func=lambda s: SAMPLES[s].title, **bound(view, "sample")
+        "Sample",
+        list(SAMPLES),
+        format_func=lambda s: SAMPLES[s].title,
+        **bound(view, "sample", then=view.leave_problem),
     )
-    # The sentence may give the answer away.
-    if not view.walking and st.context.url is not None and "/practice" not in st.context.url[-9:]:
+    if spoilers:
         st.caption(SAMPLES[view.sample].notice)
     st.button("Edit this sample", icon=":material/edit:", on_click=_edit_sample, args=[view])
 
@@ -67,7 +69,7 @@ def _paste(view: View) -> None:
         "Your episodes",
         height=px(200),
         placeholder=next(iter(HINTS.values())),
-        **bound(view, "text"),
+        **bound(view, "text", then=view.leave_problem),
     )
     st.button("Use these", type="primary")  # leaving the box is what sends its text
     if "replaced text" in st.session_state:
@@ -86,7 +88,10 @@ def _restore(view: View) -> None:
 
 def _world(view: View) -> None:
     st.selectbox(
-        "World", list(WORLDS), format_func=lambda w: WORLDS[w].title, **bound(view, "world")
+        "World",
+        list(WORLDS),
+        format_func=lambda w: WORLDS[w].title,
+        **bound(view, "world", then=view.leave_problem),
     )
     world = WORLDS[view.world]
     st.caption(world.description)

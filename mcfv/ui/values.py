@@ -37,7 +37,7 @@ def show(
     dots = pd.Series({s: "data:image/svg+xml," + quote(_DOT.format(c)) for s, c in colours.items()})
     has = table.dropna()
     margins = zip((has["high"] - has["value"]).tolist(), has["rough"].tolist(), strict=True)
-    interval = [f"± {margin:.2g}{' rough' * rough}" for margin, rough in margins]
+    interval = [f"± {margin:.3g}{' rough' * rough}" for margin, rough in margins]
     shown = pd.DataFrame(
         {
             "colour": dots.astype("str"),
@@ -49,7 +49,8 @@ def show(
         table.index,
     )
     if true is not None:
-        shown = shown.assign(**{"True": true, "Error": table["value"] - true})
+        shown["True"] = true.reindex(table.index)
+        shown["Error"] = table["value"] - shown["True"]
     hidden = ["95%"] * (result.visits == "every") + ["colour"] * (not drawn)
     shown = shown.drop(columns=hidden)
     rows = min(len(result.episodes.labels), 9)  # the same throughout a walk-through

@@ -65,12 +65,16 @@ class View:
     level: int = 1
     problem: int | None = None
     answer: str = ""
+    problem_answer: str = ""
 
     link_fault: str = ""
 
     @property
     def place(self) -> Place:
         return self.places[self.source]
+
+    def leave_problem(self) -> None:
+        self.problem = None
 
 
 def current() -> View:

@@ -1,0 +1,37 @@
+from functools import partial
+
+import pytest
+
+from mcfv.ui import cache
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """Ask for a key as the visitor who holds this dict. `visit.computed` lists the misses."""
+
+    def compute(key, _):
+        visit.computed.append(key)
+        return key.upper()
+
+    def visit(held, key):
+        monkeypatch.setattr(cache, "_held", lambda: held)
+        return cache.cached("Test", key, partial(compute, key), lambda _: cache.BUDGET // 2)
+
+    visit.computed = []
+    return visit
+
+
+def test_visitors_share_a_result_until_the_last_one_leaves(visit):
+    one, two = {}, {}
+    assert [visit(one, "a"), visit(two, "a")] == ["A", "A"]
+    assert visit.computed == ["a"]
+    one.clear()
+    two.clear()
+    visit({}, "a")
+    assert visit.computed == ["a", "a"]
+
+
+def test_the_least_recently_used_result_goes_when_the_budget_is_spent(visit):
+    visitors = {key: {} for key in "abc"}
+    assert [visit(visitors[key], key) for key in "abacab"] == list("ABACAB")
+    assert visit.computed == list("abcb")

@@ -1,0 +1,119 @@
+import pytest
+
+import mcfv
+from mcfv.ui import HOME
+from mcfv.ui.samples import SAMPLES
+from tests import oracle
+
+TEXT = "A, 1, B, 2, A, 4\nB, 8"
+
+
+def test_it_opens_on_a_sample_whose_repeat_has_another_return(app):
+    page = app()
+    first, _, repeat, *_ = page.strip["steps"]
+    assert (first["state"], first["visit"], first["return"]) == (
+        "Class",
+        "first visit",
+        "G₀ = 6.11",
+    )
+    assert (repeat["state"], repeat["visit"], repeat["return"]) == ("Class", "repeat", "G₂ = 11")
+    assert "Read as: 80 episodes" in page.text
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_sample_opens_at_its_gamma_and_can_be_edited(app, name):
+    sample, page = SAMPLES[name], app(sample=name)
+    expected = oracle.values(list(mcfv.parse(sample.text)), sample.gamma)
+    assert page.table["V(s)"].to_dict() == pytest.approx(expected)
+    assert page.click("Edit this sample").widget("Your episodes").value == sample.text
+    assert page.table["V(s)"].to_dict() == pytest.approx(expected)
+
+
+def test_every_sample_file_is_listed():
+    files = {path.name for path in (HOME / "sample_episodes").iterdir()}
+    assert files == {sample.file for sample in SAMPLES.values()}
+
+
+def test_values_follow_the_slider_the_box_and_the_switch(app):
+    page = app().paste(TEXT).set("Discount γ", 0.5)
+    assert (page.summary, page.widget("Exact γ").value) == ("V[A]=3.0, V[B]=6.0", 0.5)
+    assert page.set("Every visit", True).summary == "V[A]=3.5, V[B]=6.0"
+    assert page.set("Exact γ", 0.999).table["V(s)"]["B"] == pytest.approx((2 + 0.999 * 4 + 8) / 2)
+
+
+def test_switching_source_or_page_loses_nothing(app):
+    page = app().paste(TEXT).set("Exact γ", 0.5).set("Episode, of", 2).upload("Z, 7, Y, 2")
+    page.set("Episodes from", "sample").go("compare").go("practice").go("")
+    assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.0"
+    assert page.set("Episodes from", "paste").summary == "V[A]=3.0, V[B]=6.0"
+    assert page.strip["episode"] == 2
+
+
+def test_editing_a_sample_does_not_lose_pasted_text(app):
+    page = app().paste(TEXT).set("Episodes from", "sample").click("Edit this sample")
+    assert page.click("Bring back my earlier text").widget("Your episodes").value == TEXT
+
+
+def test_bad_input_names_the_line_keeps_the_text_and_shows_no_stale_result(app):
+    bad = "episode,state,reward\n1,A,1\n1,B,x\n1,C,2"
+    page = app().paste(TEXT).set("Your episodes", bad)
+    assert page.at.error
+    assert "line 3" in page.text.lower()
+    assert (page.widget("Your episodes").value, page.summary) == (bad, None)
+
+
+def test_ambiguous_input_asks_and_the_answer_does_not_outlive_the_data(app):
+    page = app().paste("state,reward\nA,1\n\nB,3")
+    assert page.summary is None
+    assert page.click("Choose").summary == "V[A]=1.0, V[B]=3.0"
+    assert page.link["split"] == "blank"
+    assert "split" not in page.set("Your episodes", TEXT).link
+
+
+def test_columns_can_be_chosen(app):
+    page = app().upload("game,x,y,pay\n1,0,1,2\n2,0,1,4")
+    page.set("State column", ["x", "y"]).set("Reward column", "pay").set("Episode column", "game")
+    assert page.summary == "V[(0, 1)]=3.0"
+
+
+def test_the_column_controls_stay_open_while_they_are_in_use(app):
+    page = app().upload("episode,x,y,reward\n1,0,1,2\n2,0,1,4").set("State column", ["x"])
+    assert page.set("State column", ["x", "y"]).summary == "V[(0, 1)]=3.0"
+
+
+def test_a_stated_gamma_sets_the_slider_once(app):
+    page = app().paste("gamma = 0.5\n" + TEXT)
+    assert page.widget("Discount γ").value == 0.5
+    assert page.set("Discount γ", 1.0).run().summary == "V[A]=7.0, V[B]=7.0"
+    assert "the text says γ = 0.5" in page.text
+
+
+def test_a_world_shows_true_values_and_grows_by_one_or_a_thousand(app):
+    page = app(world="loop", n="1").click("+1").click("+1,000")
+    row = page.table.loc["s"]
+    assert (row["N"], row["True"], row["Error"]) == pytest.approx((1002, 10, row["V(s)"] - 10))
+
+
+def test_a_walk_through_starts_with_nothing_given_away(app):
+    page = app(world="student").set("Walk through", True)
+    assert page.table.empty
+    assert {(step["return"][-1], step["visit"]) for step in page.strip["steps"]} == {("?", "")}
+
+
+def test_a_walk_through_reveals_a_move_at_a_time(app):
+    page = app(episodes=TEXT, gamma="1", walk="0").click("Next")
+    assert [step["return"] for step in page.strip["steps"]] == ["G₀ = ?", "G₁ = ?", "G₂ = 4"]
+    assert page.click("Next").click("Next").click("Next").summary == "V[A]=7.0"
+    assert page.click("Finish episode").summary == "V[A]=7.0, V[B]=6.0"
+    assert page.click("Finish episode").summary == "V[A]=7.0, V[B]=7.0"
+    assert page.click("Back").summary == "V[A]=7.0, V[B]=6.0"
+
+
+def test_100000_states_in_one_long_episode_work_in_every_view(app):
+    page = app().upload("episode,state,reward\n" + "".join(f"1,s{i},1\n" for i in range(100_000)))
+    assert len(page.strip["steps"]) == 50
+    assert page.set("Exact γ", 1.0).set("Focus on", "s3").set("Walk through", True).click("Next")
+    assert page.strip["steps"][-1]["return"] == "G₉₉₉₉₉ = 1"
+    assert "V(s0) goes from 1 to 100000" in page.go("compare").text
+    assert "would settle at 99997" in page.set("Question", "methods").text
+    assert page.go("practice").set("Your answer", "s99998 = 2").at.success

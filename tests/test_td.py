@@ -1,0 +1,61 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from mcfv import Episodes
+from mcfv.td import batch_td, online_td
+from tests import oracle
+
+
+def transitions(episodes):
+    for episode in episodes:
+        following = [str(state) for state, _ in episode[1:]] + ["(end)"]
+        yield from ((str(s), r, after) for (s, r), after in zip(episode, following, strict=False))
+
+
+@given(oracle.EPISODES.filter(any), oracle.GAMMAS)
+def test_online_td_matches_the_textbook_loop_after_each_episode(pairs, gamma):
+    episodes = Episodes.from_pairs(pairs)
+    curves, final = online_td(episodes, gamma, 0.1, episodes.labels, np.arange(len(episodes)) + 1)
+    values = {}
+    for row, episode in zip(curves, filter(None, pairs), strict=True):
+        for state, reward, following in transitions([episode]):
+            old = values.get(state, 0)
+            values[state] = old + 0.1 * (reward + gamma * values.get(following, 0) - old)
+        expected = [values.get(state, np.nan) for state in episodes.labels]
+        assert row.tolist() == pytest.approx(expected, nan_ok=True)
+    assert final.to_dict() == pytest.approx(values)
+
+
+def test_batch_td_on_example_6_4():
+    values = batch_td(Episodes.from_pairs(oracle.EXAMPLE_6_4), 1)
+    assert values.to_dict() == pytest.approx({"A": 0.75, "B": 0.75})
+
+
+def line_walk(draw):
+    states = [0]
+    while states[-1] < 1_100:
+        states.append(states[-1] + draw.choice([-1, 1, 1]))
+    return [(state, draw.random()) for state in states]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda draw: oracle.FIVE,
+        lambda draw: [
+            [(draw.randrange(3000), draw.random()) for _ in range(50)] for _ in range(300)
+        ],
+        lambda draw: [line_walk(draw) for _ in range(3)],
+    ],
+    ids=["small", "many states", "long chain"],
+)
+def test_batch_td_leaves_no_state_with_a_total_td_error(make):
+    pairs = make(random.Random(0))
+    values = batch_td(Episodes.from_pairs(pairs), 1).to_dict()
+    errors = dict.fromkeys(values, 0)
+    for state, reward, following in transitions(pairs):
+        errors[state] += reward + values.get(following, 0) - values[state]
+    assert list(errors.values()) == pytest.approx([0] * len(errors), abs=1e-6)
