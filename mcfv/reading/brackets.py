@@ -44,6 +44,7 @@ class Tree:
 
     def __init__(self, data: bytes, job: Job) -> None:
         self.data = bytearray().join([b",", data, b"\n,"])  # so that all text lies between marks
+        check_steps(self.data.count(b"\n") // 6)
         self.bytes = np.frombuffer(self.data, np.uint8)
         self.comments: list[bytes] = []
         blocks, start, depth, marks = [], 0, 0, 0

@@ -97,7 +97,7 @@ def _tabulate(rows: Rows, roles: Roles, found: Boundaries) -> _Table:
     else:
         codes = positions(run_lengths(found.starts))
         labels = [f"t{step}" for step in range(codes.max() + 1)]
-    source = np.arange(len(rows))[order]
+    source = np.arange(len(rows)) if found.order is None else found.order
     return _Table(rows, labels, source, codes, rewards, is_blank, found.starts)
 
 

@@ -165,7 +165,9 @@ def _text_rows(data: bytes, job: Job) -> Rows:
         if index < nested and not lines[index].lstrip().startswith(("[", "{")):
             return tables.read(data, index, separator, job)
     has_lists = any(map(_OPENING.match, code)) and not any(map(_ARROW.search, code))
-    return (literals if nested < len(code) or has_lists else sequences).read(data, job)
+    if nested < len(code) or has_lists:
+        return literals.read(data, job)
+    return sequences.read(data, job)
 
 
 def _as_utf8(data: bytes) -> bytes:

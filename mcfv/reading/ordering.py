@@ -83,7 +83,7 @@ def steps_of(rows: Rows, roles: Roles) -> Floats | None:
 
 
 def _steps_interleave(rows: Rows, roles: Roles, grouped: Boundaries) -> bool:
-    """Whether step numbers prove that rows with one id are one episode: they count up by one."""
+    """Whether step numbers prove that rows with one id are one episode, by counting up."""
     if (steps := steps_of(rows, roles)) is None:
         return False
     steps = steps[grouped.order]
@@ -102,8 +102,9 @@ def by_step(rows: Rows, roles: Roles, job: Job, found: Boundaries) -> Boundaries
         order = order[np.lexsort((steps[order], found.starts.cumsum()))]
         gaps = np.diff(steps[order])
         if (twice := (gaps == 0) & inside).any():
+            line = rows.line(order[twice.argmax() + 1])
             raise ReadError(
-                f"Line {rows.line(order[twice.argmax() + 1])}: the episode already has this {name}. "
+                f"Line {line}: the episode already has this {name}. "
                 "Give each episode its own id, or set the option episode to another column."
             )
         found = Boundaries(found.starts, f"{found.rule}, sorted by {name}", order)

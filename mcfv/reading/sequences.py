@@ -120,6 +120,9 @@ def _fields(pieces: Pieces, job: Job) -> flat.Lines:
     if len(uncut) and best_fit > 0:
         problem = f"{quote(uncut.text[0])} has no reward, or is not written like the other steps"
         raise ReadError(f"Line {uncut.line[0]}: {problem}. {flat.EXAMPLE}")
+    names = distinct(best.cells)[1]
+    for name in names.filter(matches(names, r"^[^(\[]\S* +[-+]\(?[-+]?\d|^\(.*\) *[-+]?\d"))[:1]:
+        job.notices.append(f"{quote(name)} is read as one name. Is a comma or an arrow missing?")
     if best.width == 2 and not job.options.fields:
         if matches(pieces.text, r"^[(\[]\d+, *\d+[)\]]$").all():
             question = "Are these (state, reward) pairs? If they are states, add their rewards."

@@ -16,12 +16,10 @@ from mcfv.episodes import MAX_STEPS, Flags, count
 from mcfv.reading import cells, headers, literals
 from mcfv.reading.arrays import (
     Text,
-    among,
     as_cell,
     as_text,
     cut,
     filled,
-    first_bytes,
     join,
     matches,
     rewrite,
@@ -108,8 +106,9 @@ def tidy(names: list[str], columns: list[Text], first_line: int, job: Job) -> Ro
         return Rows(columns, int, names)
     job.progress(0.6)
     is_full = np.all([filled(column) for column in columns], axis=0)
-    suspect = ~is_full | np.asarray(pc.equal(columns[-1], names[-1]))
-    suspect |= among(first_bytes(columns[0]), "# -:*")
+    # Only a few rows need a closer look. Spaces and "#" sort before "$".
+    is_header = np.asarray(pc.equal(columns[-1], names[-1]))
+    suspect = ~is_full | is_header | np.roll(is_header, 1) | np.asarray(pc.less(columns[0], "$"))
     suspect[[0, -1]] = True
     at = np.flatnonzero(suspect)
     some = [trim(column.take(at)) for column in columns]

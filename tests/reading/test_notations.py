@@ -388,6 +388,11 @@ def test_refuses_with_the_cause(text, expected):
     assert not isinstance(caught.value, Ambiguous)
 
 
+@pytest.mark.parametrize("text", ["A +1 -> B -1  A +2 -> end", "A -(1)- B -(2)-> end"])
+def test_points_out_a_state_that_has_swallowed_a_step(text):
+    assert "arrow missing" in reading(text).notices[0]
+
+
 @pytest.mark.parametrize(
     ("text", "label"),
     [
