@@ -3,7 +3,7 @@
 Three grammars turn a file into `rows` of fields, and `loading` chooses among them:
 
 - `literals`, for JSON and Python, with `brackets` and `captions`
-- `tables`, with `headers`, and `binary` for workbooks and Parquet
+- `tables`, with `headers`, `workbooks` and `parquet`
 - `sequences`, for an episode a line, with `lines` and `flat`
 
 Then `layout` decides what the rows mean, with `fields`, `boundaries` and `ordering`.

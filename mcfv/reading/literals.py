@@ -125,10 +125,10 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Rows:
 def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
     """Which values hold the steps, or None if the objects themselves describe steps."""
     codes, names = distinct(keys)
-    if name_steps(names) and not matches(names, "(?i)^episodes$").any():
-        return None
     is_list = tree.is_list(values)
     is_nested = is_list & tree.opens.take(values.before + 2, mode="clip")
+    if name_steps(names) and not (is_nested & matches(names, "(?i)^episodes$")[codes]).any():
+        return None
     likely = [is_list & matches(names, _HOLDERS)[codes]]
     if not any(_is_reward(name, job) for name in names[:200].to_pylist()):
         likely += [is_nested & matches(names, r"\d$")[codes], is_nested]

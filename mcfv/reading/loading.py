@@ -12,7 +12,7 @@ import charset_normalizer
 import numpy as np
 
 from mcfv.episodes import Episodes, Progress
-from mcfv.reading import binary, headers, layout, literals, sequences, tables
+from mcfv.reading import headers, layout, literals, parquet, sequences, tables, workbooks
 from mcfv.reading.model import (
     MAX_BYTES,
     Ambiguous,
@@ -145,9 +145,9 @@ def _rows(data: bytes, job: Job) -> dict[str, Rows]:
     """The rows of a file, or of each of its sheets."""
     job.progress(0)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return binary.read_workbook(data, job)
+        return workbooks.read(data, job)
     if data.startswith(b"PAR1\x15"):
-        return {"": binary.read_parquet(data, job)}
+        return {"": parquet.read(data, job)}
     return {"": _text_rows(_as_utf8(data), job)}
 
 

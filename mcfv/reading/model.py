@@ -143,10 +143,10 @@ def name_episodes(episodes: Ints) -> str:
     return f"Episode{'s' * (len(episodes) > 1)} {first}{more}"
 
 
-def check_size(size: int, how: str = "") -> None:
+def check_size(size: int, is_unpacked: bool = False) -> None:
     if size > MAX_BYTES:
-        limit = f"{MAX_BYTES >> 20} MB"
-        raise ReadError(f"The data is over the limit of {limit}{how}. Use fewer episodes.")
+        limit = f"{MAX_BYTES >> 20} MB{' once unpacked' * is_unpacked}"
+        raise ReadError(f"The data is over the limit of {limit}. Use fewer episodes.")
 
 
 def check_steps(steps: int) -> None:

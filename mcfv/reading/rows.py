@@ -52,7 +52,7 @@ def check_shape(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise ReadError(f"There are over {MAX_COLUMNS:,} columns. Keep those that describe steps.")
     check_steps(rows // 2)  # every other row may be a terminal state
-    check_size(rows * columns, " once unpacked")
+    check_size(rows * columns, is_unpacked=True)
 
 
 def fold(cells: Text, lengths: Ints, width: int) -> tuple[list[Text], Ints]:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from mcfv.episodes import MAX_STEPS, Flags, count
+from mcfv.episodes import Flags, Ints, count
 from mcfv.reading import cells, headers, literals
 from mcfv.reading.arrays import (
     Text,
@@ -30,10 +30,11 @@ from mcfv.reading.rows import Rows, check_shape, side_by_side
 from mcfv.reading.words import GAMMA, HEADING, note_gamma, role_of
 
 _DECORATION = r"^(?:#(?:\s|$)|```|[-:=+|─ ]{3,}$|\[\d+ rows x|sep=)"
-_TOTAL = r"(?i)^(?:(?:grand |sub)?totals?|sum|average|mean)\b"
+_TOTAL = r"^(?i:(?:grand |sub)?totals?|sum|average|mean)\b"
 _TITLE = rf"^[#* ]*{HEADING}[ :*]*$"
 _GAMMA_ALONE = rf"^[#\s]*(?:{GAMMA})$"
-_TUPLE = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]"
+_TUPLE = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\{[^{}\n]*\}"
+_MARKDOWN = r"^(?:\*\*(.+)\*\*|`(.+)`|\$(.+)\$)$"
 _EXAMPLE = 'A row looks like 1,"(0, 1)",-0.5.'
 
 
@@ -44,10 +45,9 @@ def read(data: bytes, index: int, separator: str, job: Job) -> Rows:
     note_titles([headers.split(line, separator) for line in titles], job)
     names = headers.split(top.removeprefix("# "), separator)
     body = pa.py_buffer(data)[file.tell() :]
-    if len(body) * len(names) > MAX_STEPS * 10:
-        check_shape(int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))), len(names))
+    check_shape(int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))), len(names))
     sample = re.sub(rb'"[^"]*"', b"", body[:50_000].to_pybytes())
-    if separator == "," and re.search(rb"[(\[]", sample):  # tuples that need quotes
+    if separator == "," and re.search(rb"[(\[{]", sample):  # tuples that need quotes
         text = rewrite(as_cell(body), rf"(?m)(^|,) *([\w.]*(?:{_TUPLE}))", r'\1"\2"')
         body = text[0].as_buffer()
 
@@ -60,10 +60,7 @@ def read(data: bytes, index: int, separator: str, job: Job) -> Rows:
             records = chain(first, records)
         columns = gather(records, len(names), index + 2, is_strict=separator in headers.SPACES)
     if separator == "|":
-        columns = [
-            rewrite(column, r"^\s*(?:\*\*(.+)\*\*|`(.+)`|\$(.+)\$)\s*$", r"\1\2\3")
-            for column in columns
-        ]
+        columns = [rewrite(trim(column), _MARKDOWN, r"\1\2\3") for column in columns]
     return tidy(names, columns, index + 2, job)
 
 
@@ -105,32 +102,12 @@ def tidy(names: list[str], columns: list[Text], first_line: int, job: Job) -> Ro
     if not columns or not (size := len(columns[0])):
         return Rows(columns, int, names)
     job.progress(0.6)
-    is_full = np.all([filled(column) for column in columns], axis=0)
-    # Only a few rows need a closer look. Spaces and "#" sort before "$".
-    is_header = np.asarray(pc.equal(columns[-1], names[-1]))
-    suspect = ~is_full | is_header | np.roll(is_header, 1) | np.asarray(pc.less(columns[0], "$"))
-    suspect[[0, -1]] = True
-    at = np.flatnonzero(suspect)
-    some = [trim(column.take(at)) for column in columns]
-    text = trim(join(some, " "))
-    n_filled = np.sum([filled(column) for column in some], axis=0)
-    is_last = at == np.append(0, at[filled(text)])[-1]
-    is_break = ~filled(text) | np.asarray(pc.equal(text, " ".join(names).strip()))
-    is_heading = matches(text, _TITLE) & (n_filled == 1)
-    is_total = matches(text, _TOTAL) & ((n_filled < len(names)) | matches(text, r"(?i)^total "))
-    # In two cells, "gamma" and a number are a step, unless they come last.
-    text = pc.if_else(is_last & (n_filled == 2), rewrite(text, r"^(\S+) +", r"\1 = "), text)
-    is_note = matches(text, f"{_DECORATION}|{_GAMMA_ALONE}") | (
-        (n_filled == 1) & matches(text, r"^#\D")
+    at = _suspect_rows(names, columns)
+    is_step, is_break, is_heading = _classify(
+        names, [trim(c.take(at)) for c in columns], at + first_line, job
     )
-    note_gamma(text.filter(is_note), job)
-    if len(totals := np.flatnonzero(is_total)):
-        job.skipped(
-            len(totals), first_line + at[totals[0]], " ".join(str(c[totals[0]]) for c in some)
-        )
-
     keep = np.ones(size, bool)
-    keep[at] = ~(is_break | is_heading | is_total | is_note)
+    keep[at] = is_step
     kept = np.flatnonzero(keep)
 
     def after(which: Flags) -> Flags:
@@ -141,10 +118,42 @@ def tidy(names: list[str], columns: list[Text], first_line: int, job: Job) -> Ro
     if len(kept) < size:
         columns = [column.filter(keep) for column in columns]
     rows = Rows(columns, lambda row: first_line + int(kept[row]), names)
-    rows.splits["blank"] = after(is_break | is_total)
+    rows.splits["blank"] = after(is_break)
     if is_heading.any():
         rows.starts, rows.marked_by = after(is_heading), "headings"
     return _unpacked(rows, job)
+
+
+def _suspect_rows(names: list[str], columns: list[Text]) -> Ints:
+    """The few rows that may not be steps, so that only they need a closer look."""
+    is_full = np.all([filled(column) for column in columns], axis=0)
+    is_header = np.asarray(pc.equal(columns[-1], names[-1]))
+    is_indented = np.asarray(pc.less(columns[0], "$"))  # a space and "#" sort before "$"
+    suspect = ~is_full | is_header | np.roll(is_header, 1) | is_indented
+    suspect[[0, -1 - is_full[::-1].argmax()]] = True
+    return np.flatnonzero(suspect)
+
+
+def _classify(
+    names: list[str], columns: list[Text], lines: Ints, job: Job
+) -> tuple[Flags, Flags, Flags]:
+    """Which rows are steps, which are breaks in the table, and which are headings."""
+    text = trim(join(columns, " "))
+    n_filled = np.sum([filled(column) for column in columns], axis=0)
+    is_alone, is_full = n_filled == 1, n_filled == len(names)
+    is_break = ~filled(text) | np.asarray(pc.equal(text, " ".join(names).strip()))
+    is_heading = matches(text, _TITLE) & is_alone
+    is_total = (matches(text, _TOTAL) & ~is_full) | matches(columns[0], "(?i)^totals?:?$")
+    # In two cells, "gamma" and a number are a step, unless they come last.
+    is_last = lines == np.append(0, lines[filled(text)])[-1]
+    spelled = pc.if_else(is_last & (n_filled == 2), rewrite(text, r"^(\S+) +", r"\1 = "), text)
+    is_note = matches(spelled, f"{_DECORATION}|{_GAMMA_ALONE}") | (
+        is_alone & matches(text, r"^#\D")
+    )
+    note_gamma(spelled.filter(is_note), job)
+    if len(odd := np.flatnonzero(is_total | (is_note & is_full & matches(text, r"^#.*\d")))):
+        job.skipped(len(odd), lines[odd[0]], text[odd[0]])
+    return ~(is_break | is_heading | is_total | is_note), is_break | is_total, is_heading
 
 
 def _unpacked(rows: Rows, job: Job) -> Rows:

@@ -168,8 +168,13 @@ def test_parquet_may_hold_an_episode_in_each_row():
         "x": [b"\xff"] * 2,
     }
     assert episodes_in(parquet(columns)) == EPISODES
-    steps = [[{"state": s, "reward": r} for s, r in episode] for episode in EPISODES]
+    steps = [[{"r": r, "s": s, "x": "it's"} for s, r in episode] for episode in EPISODES]
     assert episodes_in(parquet({"steps": steps})) == EPISODES
+
+
+def test_the_last_reward_in_a_parquet_list_may_be_missing():
+    columns = {"states": [["A", "B", "T"], ["B"]], "rewards": [[1, 2, None], [3]]}
+    assert episodes_in(parquet(columns)) == EPISODES
 
 
 def too_large():
@@ -188,6 +193,7 @@ def too_large():
     yield "shared text", file.getvalue()
     repeated = pa.DictionaryArray.from_arrays([0] * 20_000, ["x" * 100_000])
     yield "dictionary", parquet({"state": repeated}, store_schema=False)
+    yield "categories", parquet({"state": repeated.cast(pa.dictionary("int32", "large_string"))})
     yield "rows", parquet({"state": pa.nulls(5_000_001, pa.int8())})
     yield "bytes", bytes(MAX_BYTES + 1)
 

@@ -68,6 +68,7 @@ LITERALS = [
         '{"columns":["ep","s","r"],"index":[0,1,2],"data":[[1,"A",1],[1,"B",-2],[2,"B",0.5]]}',
         '[[{"s": "A", "r": 1, "info": {}}, {"s": "B", "r": -2}, {"s": "T"}], '
         '[{"s": "B", "r": 0.5}]]',
+        '{"episodes": [0, 0, 1], "states": ["A", "B", "B"], "rewards": [1, -2, 0.5]}',
         '{"states": [["A", "B"], ["B"]], "rewards": [[1, -2], [0.5]]}',
         "{'obs': ['A', 'B', 'T'], 'rewards': array([1., -2.])}\n"
         "{'obs': ['B', 'T'], 'rewards': [.5]}",
@@ -113,6 +114,8 @@ TABLES = [
         'episode, state, reward\n1, "A", 1\n1, "B", −2\n2, "B", 1/2',
         'episode,state,reward,note\n1,A,1,"two\nlines"\n1,B,-2,\n2,B,"0,5",',
         "Episode #,State (S),Reward ($)\nEpisode 1,A,+1\nEpisode 1,B,-2\nEpisode 2,B,5e-1",
+        "| ep | s | r |\n|--|--|--|\n|1|A|1|\n|1|B|-2|\n\n| ep | s | r |\n|--|--|--|\n|2|B|0.5|",
+        "ep,s,r,info\n1,A,1,{'p': 1, 'q': 2}\n1,B,-2,{}\n2,B,0.5,{}",
         "Episode:,State:,Reward:\n1,A,1\n1,B,-2\n2,B,0.5",
         "   episode state  reward\n0        1     A     1.0\n"
         "1        1     B    -2.0\n2  2  B  0.5",
@@ -153,6 +156,7 @@ TABLES = [
     ),
     ([[("A", 1.125), ("B", 2.5)]], "ep;s;r\n1;A;1,125\n1;B;2,5"),
     ([[("#1", 1), ("Mean street", 2), ("Sum", 3)]], "s,r,done\n#1,1,0\nMean street,2,0\nSum,3,1"),
+    ([[("Total eclipse", 1)]], "s,r,done\nTotal eclipse,1,1"),
     ([[("gamma", 1), ("--", 2)]], "s,r,done\ngamma,1,\n--,2,1"),
     ([[("Class 1", 1), ("Pub", 2)]], "ep  state    reward\n1   Class 1  1\n1   Pub      2"),
 ]
@@ -275,7 +279,7 @@ def test_takes_gamma_from_the_text(text, expected):
 @each(
     [
         ("Skipped line 5", TABLE + "Total,,-0.5", TABLE + ",Total,-0.5", TABLE + "By Ann,,"),
-        ("Skipped line 5", TABLE + ",,-0.5\n"),
+        ("Skipped line 5", TABLE + ",,-0.5\n", TABLE + "Total,0,3\n\n", TABLE + "# 3,C,1"),
         ("Skipped line 1", "0,C,7\n" + TABLE, "Homework 3, part two\nA, 1, B, -2\nB, 0.5"),
         ("Skipped line 1", "actions = [0, 1]\nepisodes = [[('A', 1), ('B', -2)], [('B', 0.5)]]"),
         ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nC, 1, D, 2"),
