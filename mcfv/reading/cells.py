@@ -42,8 +42,7 @@ def clean_label(text: str) -> str:
 
 
 def _respelled_label(text: str) -> str:
-    if text.endswith((")", "]")):
-        text = re.sub(WRAPPER, r"\1", text, flags=re.ASCII)
+    text = re.sub(WRAPPER, r"\1", text, flags=re.ASCII)
     if not text.startswith(("(", "[")):
         return text
     if re.fullmatch(rf"\[\s*{NUMBER}(\s+{NUMBER})+\s*\]", text):  # as NumPy prints an array
@@ -65,9 +64,7 @@ def labels(text: Text) -> tuple[Ints, list[str]]:
     if (is_simple := matches(values, rf"^[(\[]{NUMBER}(?:, ?{NUMBER})+[)\]]$")).any():
         respelled = rewrite(rewrite(values, r"^.(.*).$", r"(\1)"), ", ?", ", ")
         values = pc.if_else(is_simple, respelled, values)
-    merged, names = distinct(
-        map_some(values, matches(values, r"^[(\[]|[)\]]$") & ~is_simple, clean_label)
-    )
+    merged, names = distinct(map_some(values, matches(values, r"^\[|\(") & ~is_simple, clean_label))
     return merged[codes], strings(names)
 
 

@@ -195,9 +195,8 @@ def _parallel_lists(tree: Tree, named: dict[str, Nodes], job: Job) -> Rows:
         if tree.is_object(nodes).any():  # as pandas writes a column: {"0": …, "1": …}
             items = tree.entries(items)[1]
         lists[name] = _cells(tree, items), counts
-    return side_by_side(
-        lists, lambda episode: tree.line(named[guide], min(episode, len(named[guide]) - 1))
-    )
+    most = max(named.values(), key=len)
+    return side_by_side(lists, lambda episode: tree.line(most, episode))
 
 
 def _by_name(names: Text, nodes: Nodes) -> dict[str, Nodes]:

@@ -29,7 +29,7 @@ def read(data: bytes, job: Job) -> Rows:
             check_size(size, is_unpacked=True)
             for part, column in zip(parts, batch.columns, strict=True):
                 part.append(_as_cells(column))
-    except (pa.ArrowException, OSError, UnicodeError):
+    except (pa.ArrowException, OSError, KeyError, UnicodeError):
         raise ReadError("The Parquet file is damaged. Write it again, or save it as CSV.") from None
     return tables.tidy(names, [pa.concat_arrays(part) for part in parts], 1, job)
 

@@ -75,6 +75,8 @@ def side_by_side(lists: dict[str, tuple[Text, Ints]], line: Callable[[int], int]
     main = main or {name: sizes for name, (_, sizes) in lists.items()}
     longest = max(main, key=lambda name: (main[name].sum(), role_of(name) == "s"))
     lengths = main[longest]
+    if not lengths.any():
+        return Rows([], int)
     check_shape(lengths.sum(), len(lists))
     place, columns = positions(lengths), {}
     for name, (cells, sizes) in lists.items():

@@ -177,6 +177,12 @@ def test_the_last_reward_in_a_parquet_list_may_be_missing():
     assert episodes_in(parquet(columns)) == EPISODES
 
 
+def test_a_parquet_file_whose_column_names_disagree_is_refused():
+    data = parquet({"state": ["A"], "reward": [1]}, store_schema=False)
+    with pytest.raises(ReadError, match="damaged"):
+        load([("", data.replace(b"state", b"other", 1))])
+
+
 def too_large():
     far = workbook(One=[["state", "reward"], ["A", 1]])
     far["One"]["XFD1048576"] = 1

@@ -356,7 +356,7 @@ def test_asks_when_two_readings_remain(text, expected):
 
 @each(
     [
-        ("no episodes", "", " \n", "[]", "[[], []]", "{}", "γ = 0.9"),
+        ("no episodes", "", " \n", "[]", "[[], []]", "{}", "γ = 0.9", '{"s": [], "r": [{}]}'),
         (
             "no rewards|No state has a reward",
             "hello",
@@ -382,7 +382,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ("not data", "reversed([('A', 1), ('B', 2)])", "[('A', __import__('os'))]"),
         ("not added or multiplied", "[[('B', 1)]] * 6", "6 * [[('B', 1)]]"),
         ("not opened", "[('A', 1)]]"),
-        ("does not match", '{"states": ["A"], "rewards": [1, 2]}'),
+        ("does not match", '{"r": [[1], [2]], "ep": []}', '{"states": ["A"], "rewards": [1, 2]}'),
         ("twice", '[{"s": "A", "r": 1, "r": 2}]'),
     ]
 )
@@ -409,6 +409,7 @@ def test_points_out_a_state_that_has_swallowed_a_step(text):
         ("(np.int64(3), np.True_)", "(3, True)"),
         ("[0. 1.]", "(0., 1.)"),
         ("(3,)", "(3,)"),
+        ("x=np.int64(1) y", "x=1 y"),
         ("(a) or (b, c)", "(a) or (b, c)"),
         ("[link](x,y)", "[link](x,y)"),
     ],
