@@ -4,9 +4,11 @@ An episode is a list of steps (S₀, R₀) … (S_T, R_T), where R_k is the rewa
 leaving S_k. Sutton & Barto call the same number R_{k+1}.
 """
 
+import itertools
 import math
 import reprlib
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -88,18 +90,16 @@ class Episodes:
         lists: list[Any] = list(episodes)
         try:
             try:
-                lengths = np.fromiter(map(len, lists), np.intp, len(lists))
+                lengths = list(map(len, lists))
             except TypeError:  # some episodes are iterators, such as zip(states, rewards)
                 lists = [list(episode) for episode in lists]
-                lengths = np.fromiter(map(len, lists), np.intp, len(lists))
+                lengths = list(map(len, lists))
             states = [state for episode in lists for state, _ in episode]
-            numbers = [reward for episode in lists for _, reward in episode]
-            # `struct` takes any real number and, unlike NumPy, no text and no None.
-            rewards = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
+            rewards = _packed([reward for episode in lists for _, reward in episode], "d")
         except (TypeError, ValueError, OverflowError, struct.error):
             raise _first_fault(lists) from None
         codes, labels = _factorize(states)
-        return cls.from_arrays(codes, rewards, lengths, labels)
+        return cls.from_arrays(codes, rewards, _packed(lengths, "q"), labels)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -175,12 +175,24 @@ def count(n: int, noun: str) -> str:
 
 def _factorize(states: list[Any]) -> tuple[Ints, list[str]]:
     """A code for each state, and each code's label."""
-    # Equal states can print differently (1, 1.0, True), so in general each must be printed.
-    if set(map(type, states)) not in ({str}, {int}):
-        states = list(map(str, states))
-    code_of = {state: code for code, state in enumerate(dict.fromkeys(states))}
-    codes = np.fromiter(map(code_of.__getitem__, states), np.intp, len(states))
+    keys = states if _equal_ones_print_alike(states) else map(str, states)
+    code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
+    codes = _packed(list(map(code_of.__getitem__, keys)), "q")
     return codes, list(map(str, code_of))
+
+
+def _equal_ones_print_alike(states: list[Any]) -> bool:
+    """Whether it is enough to print the distinct states. It is not for 1, 1.0 and True."""
+    kinds = set(map(type, states))
+    if kinds == {tuple} and len(set(map(len, states))) == 1:
+        fields = ([state[i] for state in states] for i in range(len(states[0])))
+        return all(map(_equal_ones_print_alike, fields))
+    return len(kinds) == 1 and issubclass(kinds.pop(), str | int | np.integer)
+
+
+def _packed(numbers: list[Any], code: str) -> NDArray[Any]:
+    """An array of numbers. This is faster than NumPy's own way, and refuses text and None."""
+    return np.frombuffer(struct.Struct(f"{len(numbers)}{code}").pack(*numbers), code)
 
 
 def _first_fault(episodes: list[Any]) -> EpisodeError:

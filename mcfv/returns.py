@@ -26,9 +26,9 @@ def discounted_returns(rewards: Floats, offsets: Ints, gamma: float) -> Floats:
         start = max(stop - _BLOCK, 0)
         block = returns[start : stop + 1]  # it ends on a return that is already known
         band.fill(-gamma)
-        ends = offsets[offsets.searchsorted(start) : offsets.searchsorted(stop, "right")]
-        band[0][ends - start] = 0.0  # no return reaches past the end of its episode
-        block[:] = dtbsv(1, band[:, : len(block)], block, diag=1, overwrite_x=1)
+        ends = offsets[slice(*offsets.searchsorted([start, stop], "right"))]
+        band[1][ends - (start + 1)] = 0.0  # no return reaches past the end of its episode
+        block[:] = dtbsv(1, band[:, : len(block)], block, lower=1, trans=1, diag=1, overwrite_x=1)
     return returns[:-1]
 
 

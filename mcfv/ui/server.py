@@ -1,6 +1,10 @@
 """Starting the server."""
 
+import socket
+from typing import Any
+
 from streamlit.web import cli
+from streamlit.web.server.starlette import starlette_server
 
 from mcfv.ui import HOME, housekeeping
 
@@ -19,4 +23,17 @@ def serve(host: str | None, port: int | None, *, open_browser: bool, large: bool
     if large:
         flags.append("--theme.baseFontSize=22")
     housekeeping.start()
+    _send_without_delay()
     cli.main(["run", str(HOME / "app.py"), *flags], prog_name="mcfv")
+
+
+def _send_without_delay() -> None:
+    """Turn off Nagle's algorithm, which holds back the end of each page update for 40 ms."""
+    bind = starlette_server._bind_socket
+
+    def bind_without_delay(*args: Any, **kwargs: Any) -> socket.socket:
+        listener = bind(*args, **kwargs)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+        return listener
+
+    starlette_server._bind_socket = bind_without_delay
