@@ -122,6 +122,8 @@ def _unmarked(
         return ordering.by_step(rows, roles, job, found)
 
     question = "Nothing marks where episodes end. Is this all one episode?"
+    if rows.names and roles["_"]:
+        question = f"{question[:-1]}, or is there an episode column to choose?"
     if "line" in others:
         question = "Is each line an episode, or a step of one?"
     elif "blank" in others:
@@ -135,5 +137,6 @@ def _unmarked(
 
 
 def _is_like_ids(column: Text) -> bool:
-    gaps = np.diff(cells.numbers(plain(column[:2000])))
-    return bool(np.isin(gaps, (0, 1)).all() and gaps.any() and not gaps.all())
+    """Whether its values come in runs, and none comes back."""
+    codes = distinct(plain(column[:2000]))[0]
+    return bool(1 < changes(codes).sum() == len(np.unique(codes)) < len(codes))

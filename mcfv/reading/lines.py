@@ -27,7 +27,7 @@ ARROW = "\x01"
 REWARD = r"(?:\d+[.,/]\d+|\d+\.?|\.\d+)(?:[eE][-+]?\d+)?"
 _HEAD = r"(?:-+>|=+>|[→⟶⇒⟹➔➜➝↦])"
 _ABOVE = r"\\(?:xrightarrow|overset|stackrel)"
-_BULLET = r"(?:[-*•] +|\d+[.)] +|\(\d+\) +)?"
+_BULLET = r"(?:[-*•] +|(?:\d+|[a-z]|[ivx]+)[.)] +|\((?:\d+|[a-zA-Z]|[ivx]+)\) +)?"
 _PLAIN_TEXT = (
     (r"^(?:```.*|[-=*_|: ]{3,}|\\(?:begin|end)\{.*)$", ""),
     (r"\\(?:text\w*|math\w+|operatorname)\{([^{}]*)\}", r"\1"),
@@ -133,5 +133,8 @@ def without_prose(lines: Pieces, job: Job) -> Pieces:
     for index in np.flatnonzero(has_digit & ~keep)[:20]:
         word = re.findall(r"\w+", str(lines.text[index])[:100] + " x")[0]
         keep[index] = len(word) < 3 or matches(sure, rf"(?:^|\W){word}(?:\W|$)").any()
+    # "Week 3, 2024" is a title if no later line has a name like it.
+    if len(lines) > 1 and re.fullmatch(r"[A-Za-z]{3,} [^,]{1,60}, \d{4}", str(lines.text[0])):
+        keep[0] = matches(lines.text[1:], r"[A-Za-z] \w+ *,").any()
     lines[~keep].announce_skipped(job)
     return lines[keep]

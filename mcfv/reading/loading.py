@@ -86,6 +86,8 @@ def load(
             "Almost every state is seen only once, so there is little to average. "
             "Check the state column, or round continuous states."
         )
+    if len(episodes) == episodes.n_steps > 2 and not options.split:
+        notices.append("Every episode has one step, so γ has no effect. Check where episodes end.")
     others = " (in the first file)" if len({part.description for part in parts}) > 1 else ""
     summary = f"{episodes.describe()}; {parts[0].description}{others}"
     gamma = gammas.pop() if len(gammas) == 1 else None

@@ -19,6 +19,9 @@ from mcfv.reading.words import name_steps, role_of
 _REWARD_TABLE = r"^(?i:rewards?) *[:=] *\{? *(?:\([^()]*\)|[^\[,:=]+)[:=]|^[rR]\(.*\) *="
 _NAME = r"\b[A-Za-z_][\w']{0,30}"
 
+_NUMBERS_ONLY = rf"^[-+]?{REWARD}(?:[,; ]+[-+]?{REWARD})*$"
+_NAMES_ONLY = rf"^{_NAME}(?:[,; {ARROW}]+{_NAME})+$"
+_TWO_STEPS = r"^[^(\[]\S* +[-+]\(?[-+]?\d|^\(.*\) *[-+]?\d|\([-+]?[\d.]+\) *\w|\) +\w"
 # A cut is a rewrite, and then the separator to cut at.
 _COMMAS = ("^$", "", ",")
 _SPACES = ("^$", "", " ")
@@ -62,6 +65,11 @@ def read(data: bytes, job: Job) -> Rows:
         rewrite(lines.text, r"^([A-Za-z]{2,}) *[:=,;].*|^([sSrR]) *:.*|.*", r"\1\2")
     )
     roles = np.array([role_of(word) or "" for word in cells.strings(words)], str)[codes]
+    if "s" not in roles:  # a line of names over a line of rewards needs no labels
+        has_rewards = (roles == "r") | matches(lines.text, _NUMBERS_ONLY)
+        is_names = np.append(has_rewards[1:], False) & matches(lines.text, _NAMES_ONLY)
+        if has_rewards.sum() == is_names.sum() > 0:
+            roles = np.where(has_rewards, "r", np.where(is_names, "s", ""))
     if "s" in roles and "r" in roles:
         return _parallel_lines(lines, roles, job)
     if not len(pieces := _split(without_prose(lines, job))):
@@ -121,7 +129,7 @@ def _fields(pieces: Pieces, job: Job) -> flat.Lines:
         problem = f"{quote(uncut.text[0])} has no reward, or is not written like the other steps"
         raise ReadError(f"Line {uncut.line[0]}: {problem}. {flat.EXAMPLE}")
     names = distinct(best.cells)[1]
-    for name in names.filter(matches(names, r"^[^(\[]\S* +[-+]\(?[-+]?\d|^\(.*\) *[-+]?\d"))[:1]:
+    for name in names.filter(matches(names, _TWO_STEPS))[:1]:
         job.notices.append(f"{quote(name)} is read as one name. Is a comma or an arrow missing?")
     if best.width == 2 and not job.options.fields:
         if matches(pieces.text, r"^[(\[]\d+, *\d+[)\]]$").all():
@@ -206,7 +214,7 @@ def _parallel_lines(lines: Pieces, roles: NDArray[np.str_], job: Job) -> Rows:
     lists = {}
     for role, name in ("s", "states"), ("a", "actions"), ("r", "rewards"):
         if role in roles:
-            chosen = lines[roles == role].rewrite(r"^(\w+) *[,;]", r"\1:")
+            chosen = lines[roles == role].rewrite(r"(?i)^(states?|actions?|rewards?) *[,;]", r"\1:")
             items, numbers = _listed(chosen), chosen.line
             sizes = np.bincount(numbers.searchsorted(items.line), minlength=len(numbers))
             lists[name] = cells.unquote(items.text), sizes

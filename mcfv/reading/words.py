@@ -10,8 +10,8 @@ from mcfv.reading.cells import numbers, strings
 from mcfv.reading.model import Job
 
 COLUMN_NAMES = {
-    "s": "state, s, obs, observation, s_t, current_state",
-    "r": "reward, r, rew, r_t, r_t+1",
+    "s": "state, s, obs, observation, s_t, state_t, current_state",
+    "r": "reward, r, rew, r_t, r_t+1, reward_t, reward_t+1",
     "e": "episode, ep, episode_id, eps_id, ep_id, episode_number, episode_no, episode_index",
     "t": "step, t, timestep, k, time",
     "d": "done, is_done, terminal, terminated, is_terminal, termination",

@@ -284,6 +284,7 @@ def test_takes_gamma_from_the_text(text, expected):
         ("Skipped line 1", "actions = [0, 1]\nepisodes = [[('A', 1), ('B', -2)], [('B', 0.5)]]"),
         ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nC, 1, D, 2"),
         ("Skipped line 3", "a = [('A', 1), ('B', -2)]\nb = [('B', 0.5)]\nepisodes = [a, b]"),
+        ("Skipped line 1", "Week 3, 2024\nA, 1, B, -2\nB, 0.5"),
         ("Skipped line 3", "A, 1, B, -2\nB, 0.5\nWhat is V(A)?"),
         ("Episode 2 was cut off", "s,r,done\nA,1,0\nB,-2,1\nB,0.5,0"),
         (
@@ -416,3 +417,35 @@ def test_points_out_a_state_that_has_swallowed_a_step(text):
 )
 def test_a_state_has_one_label_however_it_is_typed(text, label):
     assert clean_label(text) == clean_label(label) == label
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Episode 1: A B end\nRewards: 1 -2\nEpisode 2: B end\nRewards: 0.5",
+        "A, B, T\n1, -2\n\nB, T\n0.5",
+        "A -> B -> T\n+1 -2\nB -> T\n+0.5",
+    ],
+)
+def test_a_line_of_states_over_a_line_of_rewards_needs_no_labels(text):
+    assert list(reading(text).episodes) == TWO
+
+
+def test_says_when_every_episode_has_one_step():
+    (notice,) = reading('{"states": [[0], [4], [8]], "rewards": [[0], [0], [1]]}').notices
+    assert "Every episode has one step" in notice
+
+
+@pytest.mark.parametrize("labels", [("(a)", "(b)"), ("a)", "b)"), ("i.", "ii."), ("(A)", "(B)")])
+def test_a_lettered_list_of_episodes_loses_its_letters(labels):
+    text = "{} A, r=1, B, r=-2, T\n{} B, r=0.5, T".format(*labels)
+    assert list(reading(text).episodes) == TWO
+
+
+def test_points_out_a_missing_arrow_after_a_reward_in_brackets():
+    assert "arrow missing" in reading("A (-2) → B (0) A (+1) → end").notices[0]
+
+
+def test_a_table_with_no_marks_suggests_a_column_that_looks_like_ids():
+    with pytest.raises(Ambiguous, match='episode="visit"'):
+        reading("visit,state,reward\nV7,A,1\nV7,B,-2\nV3,B,0.5")
