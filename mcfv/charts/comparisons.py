@@ -53,8 +53,8 @@ def methods_chart(
     if curves is compared.curves:
         if np.isfinite(final["Batch TD(0)"]):
             summary += f", which would settle at {number(final['Batch TD(0)'])} if replayed"
-        if "True" in final:
-            lines.append(_reference("True value", final["True"], len(curves)))
+        name, column = ("True value", "True") if "True" in final else ("Batch TD(0)",) * 2
+        lines.append(_reference(name, final[column], len(curves)))
     axes = Axes("Episode", title, log, zoom=zoom)
     return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] * errors)
 

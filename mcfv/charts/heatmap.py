@@ -12,7 +12,7 @@ from mcfv.charts.lines import HEIGHT, Figure, axis_style
 from mcfv.charts.palette import INK
 from mcfv.labels import state_order
 
-_MOST_VALUES = 40
+_MOST_VALUES = 64
 _MOST_PANELS = 6
 _MOST_CELLS_WITH_NUMBERS = 64
 _TUPLE = re.compile(r"\(([^,()]+), ([^,()]+)(?:, ([^,()]+))?\)")
@@ -29,7 +29,8 @@ def grid_of(labels: Sequence[str], names: Sequence[str] = ()) -> pd.DataFrame | 
         fields.append(match.groups()[: match.lastindex])
     if len(set(map(len, fields))) > 1:
         return None
-    names = names or [f"field {i + 1}" for i in range(len(fields[0]))]
+    if len(names) != len(fields[0]):
+        names = [f"field {i + 1}" for i in range(len(fields[0]))]
     grid = pd.DataFrame(fields, list(labels), list(names))
     sizes = grid.nunique()
     if len(names) == 3:  # the field with the fewest values makes the panels

@@ -22,6 +22,10 @@ _DICT_WRAPPER = re.compile(r"[^{}'\"\[]{0,200}(?:'\w+'>, )?\{(.*)\}\)?", re.DOTA
 # Headings, and what pandas prints around a Series.
 _NOT_VALUES = re.compile(r"^(?:[^:\n]*:|state|(?:Name|dtype): [A-Za-z].*)$", re.MULTILINE)
 _LIST = re.compile(r"(?:(?:G|[A-Za-z_]{2,30}) ?[=:] ?)?([^=:≈]*)")
+# The sum in `V(A) = (1 + 2)/2 = 1.5`. In `0=1/2 -1=3`, the two numbers in a row show it is none.
+_WORKING = re.compile(
+    r"=(?=[^=\n]{0,200}[+*/×])(?![^=\n]{0,200}[\d)] +[-−]?[\d(])[-−+*/×·^().\d ]{1,200}(?=[=≈])"
+)
 _SIGN = r"[ \t]{0,20}[=:≈]"
 _ITEM = re.compile(
     rf"""(?: (?P<quote>["'])(?P<quoted>.{{0,200}}?)(?P=quote)
@@ -80,7 +84,7 @@ def read_values(answer: Answer) -> dict[str, Typed]:
         return {str(name): Typed.read(str(value)) for name, value in answer.items()}
     text = _tidy(str(answer))
     if not re.search("[=:≈]", text):
-        text = "\n".join("=".join(row.rsplit(None, 1)) for row in text.splitlines()).strip()
+        text = re.sub(r"(?m)(?<=[^\s,;])[ \t]+(?=\S+$)", "=", text)
     elif wrapped := _DICT_WRAPPER.fullmatch(text):
         text = wrapped[1].strip()
 
@@ -91,7 +95,7 @@ def read_values(answer: Answer) -> dict[str, Typed]:
         if not item:
             raise AnswerError(
                 f"Can't read {reprlib.repr(text[at:].splitlines()[0])}. "
-                "Give each value with its name, like A = 8.03, B = 8.41."
+                "Give only values, each with its name, like A = 8.03, B = 8.41."
             )
         name = item["quoted"] or item["bare"] or item["indexed"] or item["called"] or ""
         if re.fullmatch(r"[^(]*,.*", item["called"] or ""):  # V(0, 1)
@@ -122,8 +126,8 @@ def read_returns(answer: Answer, steps: int) -> dict[str, Typed]:
 
 
 def _tidy(text: str) -> str:
-    """The text without headings, NumPy's wrappers and spaces inside fractions."""
+    """The text without headings, working, NumPy's wrappers and spaces inside fractions."""
     if len(text) > MAX_CHARACTERS:
         raise AnswerError(f"The answer is over {MAX_CHARACTERS:,} characters. Give fewer states.")
     text = _NOT_VALUES.sub("", "\n".join(line.strip() for line in text.splitlines()))
-    return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", _NUMPY.sub(r"\1", text)).strip()
+    return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", _WORKING.sub("", _NUMPY.sub(r"\1", text))).strip()

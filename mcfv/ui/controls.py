@@ -77,6 +77,7 @@ def states(view: View, episodes: Episodes) -> list[str]:
                 "States to draw",
                 **_choices(episodes, view.place.states),
                 max_selections=MOST_LINES,
+                select_all=False,
                 placeholder=f"The {len(first_states(episodes))} most visited",
                 width=px(300),
                 **controlled("states", view.place.states, lambda s: pick(_known(episodes, s))),
@@ -90,6 +91,7 @@ def _choices(episodes: Episodes, chosen: list[str]) -> dict[str, Any]:
     return {
         "options": [episodes.labels[code] for code in sorted(codes)],
         "accept_new_options": len(episodes.labels) > _MOST_OPTIONS,
+        "filter_mode": "contains",
     }
 
 

@@ -82,7 +82,7 @@ def _chart(
     episodes, place = loaded.episodes, view.place
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        names = loaded.world.fields if loaded.world else ()
+        names = loaded.world.fields if loaded.world else place.options.state
         (grid,) = cached(
             "Laying out", loaded.key, lambda _: (grid_of(episodes.labels, names),), len
         )

@@ -65,14 +65,14 @@ def _heading(view: View) -> None:
         st.subheader(title, anchor=False)
         if view.problem is not None:
             st.button("Back to my episodes", type="tertiary", on_click=view.leave_problem)
-        st.selectbox(
-            "Problem level",
-            list(LEVELS),
-            format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
-            label_visibility="collapsed",
-            width=px(220),
-            **bound(view, "level", then=partial(_new_problem, view)),
-        )
+            st.selectbox(
+                "Problem level",
+                list(LEVELS),
+                format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
+                label_visibility="collapsed",
+                width=px(220),
+                **bound(view, "level", then=partial(_new_problem, view)),
+            )
         st.button("New problem", on_click=_new_problem, args=[view])
 
 

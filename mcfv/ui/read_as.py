@@ -1,5 +1,6 @@
 """The “Read as” line, and the preview and controls that it opens."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -46,6 +47,10 @@ def show_error(view: View, error: EpisodeError) -> None:
     else:
         st.error("These episodes can't be read.")
         say(str(error))
+        if view.source == "paste" and (line := re.match(r"Line (\d+)", str(error))):
+            number = int(line[1])  # the box has no line numbers
+            for text in view.text.split("\n", number)[number - 1 : number]:
+                st.code(text[:500], language=None, wrap_lines=True)
     preview = error.preview if isinstance(error, ReadError) else None
     if preview or view.place.options != Options():
         _controls(view, preview)
@@ -57,7 +62,7 @@ def _controls(view: View, preview: Preview | None) -> None:
     def option(name: str, width: int = 190) -> dict[str, Any]:
         def store(value: Any) -> None:
             value = tuple(value) if name == "state" else value or None
-            view.show_reading = True  # the user may not be done, even if the episodes now read
+            view.show_reading |= name == "state"  # one column may do, but more may be wanted
             try:
                 place.options = replace(place.options, **{name: value})
             except EpisodeError as error:

@@ -34,7 +34,7 @@ def show(view: View, *, spoilers: bool) -> None:
     with st.container(key="uploader" if view.source == "upload" else "uploader-hidden"):
         st.file_uploader("Episode files", accept_multiple_files=True, key="files")
         st.caption(
-            "CSV, Excel, Parquet, JSON or text. Files stay in this server's memory only while you "
+            "CSV, Excel, Parquet, JSON or text. The server keeps files only while you "
             "are here. The link carries only the settings, never the files."
         )
     if view.source == "sample":

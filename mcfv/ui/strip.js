@@ -49,20 +49,45 @@ function drawPager(pager, data, choose) {
   box.onchange = () => Number.isFinite(box.valueAsNumber) && choose(Math.trunc(box.valueAsNumber));
 }
 
-// Runs before the page's own handlers: a focused slider would take these keys and move γ.
-function onWalkKey(event) {
-  const target = event.composedPath()[0];
-  const inBox = target.matches?.("input[type=number]");
-  if (inBox && event.key === "Enter") setTimeout(() => target.blur());
-  const action = WALK_KEYS[event.key];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-  const editing = inBox
-    ? /Left|Right/.test(event.key)
-    : target.closest?.("textarea, input[type=text], [role=combobox], [role=radiogroup]");
-  if (editing && event.key.startsWith("Arrow")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  document.querySelector(`.st-key-walk-${action} button`)?.click();
+// Whether a key belongs to the control that has the focus, rather than to the walk-through.
+function isForControl(event, target, tabbed) {
+  if (!event.key.startsWith("Arrow")) return false;
+  if (target.matches("input[type=number]")) return /Left|Right/.test(event.key);
+  if (target.matches("textarea, [aria-expanded=true], [type=text]:not([role=combobox])")) return true;
+  return tabbed && Boolean(target.closest("[role=combobox], [role=radiogroup]"));
+}
+
+// Presses the walk-through's buttons by key, one at a time, since quick clicks merge into one.
+function listenForKeys() {
+  const stop = new AbortController();
+  const queue = [];
+  let tabbed = false;
+  let waiting = null;
+
+  function pressNext() {
+    clearTimeout(waiting);
+    waiting = queue.length ? setTimeout(pressNext, 600) : null; // a move may change nothing
+    document.querySelector(`.st-key-walk-${queue.shift()} button`)?.click();
+  }
+
+  function onKey(event) {
+    const target = event.composedPath()[0];
+    tabbed ||= event.key === "Tab";
+    if (event.key === "Enter" && target.type === "number") setTimeout(() => target.blur());
+    const action = WALK_KEYS[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (isForControl(event, target, tabbed)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!(event.repeat && waiting)) queue.push(action);
+    if (!waiting) pressNext();
+  }
+
+  // Capturing puts these before the page's own handlers: a focused slider would move γ.
+  const options = { capture: true, signal: stop.signal };
+  addEventListener("keydown", onKey, options);
+  addEventListener("pointerdown", () => (tabbed = false), options);
+  return { pressNext, stop: () => stop.abort() };
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -94,10 +119,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     (focused === "step" ? chosen : root.querySelector(`.${focused}`))?.focus({ preventScroll: true });
   }
 
-  root.stopKeys?.abort();
-  const keys = (root.stopKeys = new AbortController());
   if (data.walking) {
-    window.addEventListener("keydown", onWalkKey, { capture: true, signal: keys.signal });
+    (root.keys ??= listenForKeys()).pressNext();
+  } else {
+    root.keys?.stop();
+    root.keys = null;
   }
-  return () => keys.abort();
+  return () => root.keys?.stop();
 }

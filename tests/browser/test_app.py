@@ -116,6 +116,15 @@ def test_the_walk_through_takes_keys_without_moving_gamma_or_the_page(page):
     expect(chart.locator("svg[data-same]")).to_have_count(1)  # it was not drawn anew
 
 
+def test_quick_presses_all_count_even_after_clicking_another_control(page):
+    page.goto("/?walk=0")
+    click(page, "The two-episode classic")
+    expect(page.locator(".state").first).to_have_text("A")
+    for _ in range(14):
+        page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile(r"two-episodes&gamma=1.0&episode=2&walk=3"))
+
+
 def test_play_adds_episodes_until_paused(page):
     page.goto("/?world=random-walk&n=1000&walk=0")
     click(page, "Play")

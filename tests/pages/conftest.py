@@ -50,7 +50,7 @@ class App:
 
     @property
     def summary(self):
-        return next((code.value for code in self.at.main.code), None)
+        return next((code.value for code in self.at.main.code if code.value.startswith("V[")), None)
 
     @property
     def text(self):

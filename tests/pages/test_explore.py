@@ -58,7 +58,8 @@ def test_bad_input_names_the_line_keeps_the_text_and_shows_no_stale_result(app):
     bad = "episode,state,reward\n1,A,1\n1,B,x\n1,C,2"
     page = app().paste(TEXT).set("Your episodes", bad)
     assert page.at.error
-    assert "line 3" in page.text.lower()
+    assert "Line 3" in page.text
+    assert page.at.main.code[0].value == "1,B,x"
     assert (page.widget("Your episodes").value, page.summary) == (bad, None)
 
 
