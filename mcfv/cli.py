@@ -119,7 +119,15 @@ def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
     ]
     state = tuple(args.state or ())
     options = Options(state, args.reward, args.episode, args.fields, args.split, args.reward_on)
-    reading = load(files, options)
+    is_long = sys.stderr.isatty() and sum(len(data) for _, data in files) > 2**20
+
+    def progress(done: float) -> None:
+        print(f"Reading: {done:4.0%}", end="\r", file=sys.stderr)
+
+    try:
+        reading = load(files, options, progress if is_long else None)
+    finally:
+        print(f"{'':13}\r" * is_long, end="", file=sys.stderr)
     for notice in reading.notices:
         print(f"mcfv: {notice}", file=sys.stderr)
     return reading.episodes, next(g for g in (gamma, reading.gamma, DEFAULT_GAMMA) if g is not None)

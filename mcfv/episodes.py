@@ -12,13 +12,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeAlias, cast
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from mcfv.labels import state_order
+from mcfv.labels import place_of, state_order
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
@@ -125,11 +126,20 @@ class Episodes:
     @cached_property
     def states(self) -> "pd.Index[str]":
         """The labels as a pandas index."""
-        return pd.Index(self.labels, dtype="str", name="state")
+        # In pieces, since other threads must wait while each is converted.
+        pieces = [self.labels[i : i + 100_000] for i in range(0, len(self.labels), 100_000)]
+        kind = pa.large_string()
+        text = pa.chunked_array([pa.array(piece, kind) for piece in pieces], kind).combine_chunks()
+        return pd.Index(pd.array(text, dtype="str"), name="state")
+
+    def has(self, state: str | None) -> bool:
+        return state is not None and place_of(state, self.labels) is not None
 
     def code_of(self, state: str) -> int:
         """A label's place in `labels`. An unknown one is a KeyError."""
-        return cast(int, self.states.get_loc(state))
+        if (code := place_of(state, self.labels)) is None:
+            raise KeyError(state)
+        return code
 
     def episode_of(self, steps: ArrayLike) -> Ints:
         """The episode, counted from 1, that holds each of these places in the arrays."""

@@ -37,6 +37,8 @@ class Comparison:
 
     curves: pd.DataFrame
     """One state's estimate, by episode."""
+    goals: "pd.Series[float]"
+    """That state's row of `final`."""
     errors: pd.DataFrame | None
     """The root-mean-square error over the states visited so far, by episode."""
     final: pd.DataFrame
@@ -68,7 +70,8 @@ def compare_methods(
         squares = {method: (curve - true.to_numpy()) ** 2 for method, curve in curves.items()}
         errors = pd.DataFrame({m: np.nanmean(s, axis=1) ** 0.5 for m, s in squares.items()}, after)
     own = {method: curve[:, states.index(state)] for method, curve in curves.items()}
-    return Comparison(pd.DataFrame(own, after), errors, pd.DataFrame(final))
+    table = pd.DataFrame(final)
+    return Comparison(pd.DataFrame(own, after), table.iloc[episodes.code_of(state)], errors, table)
 
 
 def most_repeats(world: World, n: int) -> int:
@@ -99,7 +102,7 @@ def repeat_experiment(
         episodes = world.sample(min(at_once, repeats - done) * n, seed, skip=done * n)
         for method, visits in MONTE_CARLO.items():
             result = estimate(episodes, gamma, visits)
-            steps = result.visits_to(state) if state in episodes.labels else np.empty(0, np.intp)
+            steps = result.visits_to(state) if episodes.has(state) else np.empty(0, np.intp)
             estimates[method].append(_by_run(episodes, steps, result.returns, n)[:, after - 1])
 
     true = world.true_values(gamma)[state]

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -20,6 +21,12 @@ def state_order(labels: Sequence[str]) -> NDArray[np.intp]:
     keys = pa.array([_sort_key(label) for label in labels], pa.large_binary())
     # Unlike `sorted`, Arrow lets other threads run while it sorts millions of labels.
     return np.asarray(pc.sort_indices(keys), dtype=np.intp)
+
+
+def place_of(label: str, labels: Sequence[str]) -> int | None:
+    """Where a label stands among labels that are in state order, if it does."""
+    place = bisect_left(labels, _sort_key(label), key=_sort_key)
+    return place if label in labels[place : place + 1] else None
 
 
 def _sort_key(label: str) -> bytes:

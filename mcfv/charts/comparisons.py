@@ -22,7 +22,7 @@ def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> tuple[str
     """V against γ, through the exact values at the result's own γ."""
     states = list(sweep.columns)
     sweep = sweep.copy()
-    sweep.loc[result.gamma] = result.values[states]
+    sweep.loc[result.gamma] = result.means()[0][list(map(result.episodes.code_of, states))]
     sweep = sweep.sort_index()
     colours = colours_of(result.episodes, states)
     lines = [Line(state, colours[state], sweep[state].to_numpy()) for state in states]
@@ -40,7 +40,7 @@ def methods_chart(
     compared: Comparison, state: str, errors: bool, log: bool, zoom: float
 ) -> tuple[str, Figure]:
     """One state's estimate by each method or, with a world, each method's error."""
-    final = compared.final.loc[[state]].iloc[0]
+    final = compared.goals
     curves, subject, title = compared.curves, value_of(state), "V(s)"
     if errors and compared.errors is not None:
         curves, subject, title = compared.errors, "the RMS error", "RMS error over visited states"

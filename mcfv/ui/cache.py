@@ -42,40 +42,37 @@ def cached(
 ) -> T:
     """`compute`'s result, which the key must determine. A visitor holds one result for each job.
 
-    A job that takes over a third of a second shows its name, and its progress if it reports any.
+    A job that takes a while shows its name, and its progress if it reports any.
     """
     with _lock:
         entry = _held()[job] = _entries.setdefault((job, key), _Entry())
     entry.used = time.monotonic()
     slot = st.empty()
-    show_at = entry.used + 0.3
+    show_at = entry.used + 0.5
 
     def progress(done: float) -> None:
         nonlocal show_at
         if time.monotonic() > show_at:
             show_at = time.monotonic() + 0.15
-            slot.progress(min(float(done), 1.0), f"{job}…")
+            slot.progress(min(float(done), 1.0))
 
-    while not entry.lock.acquire(timeout=0.2):  # another visitor is computing the same thing
-        progress(0)
-    try:
-        value: T = entry.value
-        if value is None:
-            value = compute(progress)
-            with _lock:
+    value: T = entry.value
+    if value is None:
+        with st.spinner(f"{job}…"), entry.lock:  # another visitor may be computing the same thing
+            if (value := entry.value) is None:
+                value = compute(progress)
                 entry.value, entry.size = value, size(value)
-                _evict()
-    finally:
-        entry.lock.release()
-    if show_at > entry.used + 0.3:
         slot.empty()
+        _evict()
     return value
 
 
 def _evict() -> None:
-    """Drop the least recently used values that exceed the budget, but never the latest."""
-    total = 0
-    for i, entry in enumerate(sorted(_entries.values(), key=lambda entry: -entry.used)):
+    """Drop the least recently used values that exceed the budget, but never this visitor's own."""
+    with _lock:
+        entries = sorted(_entries.values(), key=lambda entry: -entry.used)
+    total, own = 0, _held().values()
+    for entry in entries:
         total += entry.size
-        if total > BUDGET and i > 0:
+        if total > BUDGET and entry not in own:
             entry.value, entry.size = None, 0

@@ -154,7 +154,7 @@ def _state(view: View, loaded: data.Data) -> str:
     """The focused state, with a control for choosing another."""
     episodes = loaded.episodes
     state = view.place.focus or episodes.labels[most_visited(episodes)[0]]
-    if not view.place.focus and loaded.world and loaded.world.featured in episodes.states:
+    if not view.place.focus and loaded.world and episodes.has(loaded.world.featured):
         state = loaded.world.featured
     controls.one_state(
         episodes, "State", state, partial(setattr, view.place, "focus"), width=px(150)

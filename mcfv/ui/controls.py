@@ -96,7 +96,7 @@ def _choices(episodes: Episodes, chosen: list[str]) -> dict[str, Any]:
 
 
 def _known(episodes: Episodes, typed: list[str]) -> list[str]:
-    labels = [text if text in episodes.states else clean_label(text) for text in typed]
-    if any(label not in episodes.states for label in labels):
+    labels = [text if episodes.has(text) else clean_label(text) for text in typed]
+    if not all(map(episodes.has, labels)):
         st.toast("There is no state of that name.")
     return labels

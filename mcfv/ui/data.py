@@ -36,10 +36,10 @@ def get(view: View) -> Data | None:
     with st.container(gap="xsmall"):
         data = _simulate(view) if view.source == "world" else _read(view)
     if data:
-        place, states = view.place, data.episodes.states
+        place, has = view.place, data.episodes.has
         place.episode = min(place.episode, len(data.episodes))
-        place.states = [state for state in place.states if state in states]
-        place.focus = place.focus if place.focus in states else None
+        place.states = list(filter(has, place.states))
+        place.focus = place.focus if has(place.focus) else None
     return data
 
 

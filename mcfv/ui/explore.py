@@ -150,7 +150,10 @@ def _export_menu(result: Estimate) -> None:
         return "\ufeff".encode() + export.to_csv(tables[name]())  # the mark tells Excel it is UTF-8
 
     button = partial(st.download_button, on_click="ignore", type="tertiary")
-    with st.popover("Export"):
+    menu = st.popover("Export", key="export", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
         for name, what in zip(tables, ("by state", "by step", "of the estimates"), strict=True):
             button(f"{name} {what} (CSV)", partial(csv, name), f"{name.lower()}.csv", "text/csv")
         episodes = partial(export.to_json, result.episodes)

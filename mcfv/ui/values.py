@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -33,26 +34,20 @@ def show(
         when += f" episode {cursor.episode:,}"
     say(f"{result.visits.title()}-visit values {when}", "strong")
 
-    colours = colours_of(result.episodes, drawn)
-    dots = pd.Series({s: "data:image/svg+xml," + quote(_DOT.format(c)) for s, c in colours.items()})
-    has = table.dropna()
-    margins = zip((has["high"] - has["value"]).tolist(), has["rough"].tolist(), strict=True)
-    interval = [f"± {margin:.3g}{' rough' * rough}" for margin, rough in margins]
-    shown = pd.DataFrame(
-        {
-            "colour": dots.astype("str"),
-            "State": table.index,
-            "V(s)": table["value"],
-            "N": table["n"],
-            "95%": pd.Series(interval, has.index, "str"),
-        },
-        table.index,
-    )
+    dots, intervals = np.full((2, len(table)), "", object)
+    for state, colour in colours_of(result.episodes, drawn).items():
+        dots[table.index == state] = "data:image/svg+xml," + quote(_DOT.format(colour))
+    margin = (table["high"] - table["value"]).to_numpy()
+    has = ~np.isnan(margin)
+    margins = zip(margin[has].tolist(), table["rough"].to_numpy()[has].tolist(), strict=True)
+    intervals[has] = [f"± {size:.3g}{' rough' * rough}" for size, rough in margins]
+    columns = {"colour": dots, "State": table.index, "V(s)": table["value"], "N": table["n"]}
+    shown = pd.DataFrame({**columns, "95%": intervals}, table.index)
     if true is not None:
         shown["True"] = true.reindex(table.index)
         shown["Error"] = table["value"] - shown["True"]
     hidden = ["95%"] * (result.visits == "every") + ["colour"] * (not drawn)
-    shown = shown.drop(columns=hidden)
+    shown = shown.drop(columns=hidden).reset_index(drop=True)
     rows = min(len(result.episodes.labels), 9)  # the same throughout a walk-through
     st.dataframe(
         shown,
@@ -73,7 +68,7 @@ def show(
     )
     if result.visits == "every":
         say("Every-visit returns are not independent, so they have no interval.", "small")
-    elif len(table) and not len(has):
+    elif len(table) and not has.any():
         say("An interval needs 10 returns that are not all equal.", "small")
 
 

@@ -13,9 +13,9 @@ def visit(monkeypatch):
         visit.computed.append(key)
         return key.upper()
 
-    def visit(held, key):
+    def visit(held, key, job="Test"):
         monkeypatch.setattr(cache, "_held", lambda: held)
-        return cache.cached("Test", key, partial(compute, key), lambda _: cache.BUDGET // 2)
+        return cache.cached(job, key, partial(compute, key), lambda _: cache.BUDGET // 2)
 
     visit.computed = []
     return visit
@@ -35,3 +35,10 @@ def test_the_least_recently_used_result_goes_when_the_budget_is_spent(visit):
     visitors = {key: {} for key in "abc"}
     assert [visit(visitors[key], key) for key in "abacab"] == list("ABACAB")
     assert visit.computed == list("abcb")
+
+
+def test_a_visitors_own_results_never_push_each_other_out(visit):
+    held = {}
+    for key in "abcabc":
+        visit(held, key, job=key)
+    assert visit.computed == list("abc")
