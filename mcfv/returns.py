@@ -65,29 +65,29 @@ def find_visits(episodes: Episodes, counting: Counting) -> Visits:
         raise EpisodeError(f'visits must be "first" or "every", not {counting!r}.')
     found = _found.setdefault(episodes, {})
     if counting not in found:
-        by_state = _steps_by_state(episodes.codes)
+        by_state = _narrow(episodes.codes).argsort(kind="stable")
         counted = np.ones(episodes.n_steps, bool)
         if counting == "first":
             counted = first_visits(episodes.codes, episodes.lengths, by_state)
         steps = np.flatnonzero(counted)
         codes = episodes.codes[steps]
         bounds = np.append(0, np.bincount(codes).cumsum())
-        found[counting] = Visits(counted, steps, codes, by_state[counted[by_state]], bounds)
+        by_state = by_state.compress(counted.take(by_state))
+        found[counting] = Visits(counted, steps, codes, by_state, bounds)
     return found[counting]
 
 
 def first_visits(codes: Ints, lengths: Ints, by_state: Ints | None = None) -> Flags:
     """For each step, whether it is the earliest of its episode in its state."""
-    by_state = _steps_by_state(codes) if by_state is None else by_state
-    episode = np.repeat(np.arange(len(lengths)), lengths)
-    # With steps sorted by state and then time, a first visit is where (state, episode) changes.
-    pair = (codes * len(lengths) + episode)[by_state]
+    by_state = _narrow(codes).argsort(kind="stable") if by_state is None else by_state
+    state = _narrow(codes).take(by_state)
+    episode = _narrow(np.arange(len(lengths))).repeat(lengths).take(by_state)
+    # With steps sorted by state and then time, a first visit is where either changes.
     first = np.ones(len(codes), bool)
-    first[by_state[1:][pair[1:] == pair[:-1]]] = False
+    first[by_state[1:]] = (state[1:] != state[:-1]) | (episode[1:] != episode[:-1])
     return first
 
 
-def _steps_by_state(codes: Ints) -> Ints:
-    """All steps, sorted by state and then time."""
-    # NumPy sorts integers of up to 16 bits in linear time.
-    return codes.astype(np.min_scalar_type(codes.max(initial=0))).argsort(kind="stable")
+def _narrow(numbers: Ints) -> Ints:
+    """The same in as few bytes as they need. NumPy sorts up to 16 bits in linear time."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
