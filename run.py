@@ -23,8 +23,10 @@ def install(extra: str) -> None:
     if stamp.exists() and stamp.read_bytes() == settings:
         return
     print("Setting up .venv. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    if not PROGRAMS.exists():
+        venv.create(PROGRAMS.parent, symlinks=os.name != "nt")
     if not any(PROGRAMS.glob("pip*")):
-        venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
+        subprocess.run([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL, check=True)
     project = f".[{extra}]" if extra else "."
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], cwd=ROOT, check=True)
     stamp.write_bytes(settings)

@@ -53,7 +53,9 @@ class _Table:
     def error(self, index: int, problem: str) -> ReadError:
         firsts = np.flatnonzero(self.starts[: index + 1])
         line, step = self.rows.line(int(self.source[index])), index - firsts[-1]
-        return ReadError(f"Line {line} (episode {len(firsts)}, step {step}): {problem}")
+        example = "1,A,-1.5 under episode,state,reward" if self.rows.names else "A, 0, B, -1.5"
+        place = f"Line {line} (episode {len(firsts)}, step {step})"
+        return ReadError(f"{place}: {problem} A good line looks like {example}.")
 
 
 def arrange(rows: Rows, job: Job, is_alone: bool) -> Steps:
@@ -167,7 +169,7 @@ def _check_rewards(table: _Table, roles: Roles, may_be_blank: Flags) -> None:
     elif re.fullmatch(r'"[-+−]?\d{1,3},\d{3}"', text):
         problem = f"the comma in {text} could mark thousands or decimals. Write 1234 or 1.234."
     else:
-        problem = f"the reward {text} is not a finite number within ±1e100, such as 0 or -1.5."
+        problem = f"the reward {text} is not a finite number within ±1e100."
     raise table.error(index, problem)
 
 

@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 
 from mcfv.episodes import Progress
+from mcfv.ui.housekeeping import return_freed_memory
 
 BUDGET = 2**30
 
@@ -64,6 +65,8 @@ def cached(
                 entry.value, entry.size = value, size(value)
         slot.empty()
         _evict()
+        if entry.size > 2**24:
+            return_freed_memory()
     return value
 
 

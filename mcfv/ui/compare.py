@@ -1,6 +1,8 @@
 """The Compare page. Each view answers one question, with a chart and a sentence."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -28,19 +30,12 @@ def page() -> None:
     loaded = data.get(view)
     if loaded is None:
         return
-    st.segmented_control(
-        "Question",
-        list(_QUESTIONS),
-        format_func=_QUESTIONS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound(view, "question"),
-    )
+    _tabs("Question", _QUESTIONS, **bound(view, "question"))
     {"gamma": _gamma, "methods": _methods, "bias": _bias}[view.question](view, loaded)
 
 
 def _gamma(view: View, loaded: data.Data) -> None:
-    with controls.row("controls"):
+    with controls.row():
         controls.gamma(view)
         st.toggle("Every visit", **bound(view, "every"))
         states = controls.states(view, loaded.episodes)
@@ -56,7 +51,7 @@ def _gamma(view: View, loaded: data.Data) -> None:
 
 
 def _methods(view: View, loaded: data.Data) -> None:
-    with controls.row("controls"):
+    with controls.row():
         controls.gamma(view)
         state = _state(view, loaded)
         st.number_input(
@@ -102,7 +97,7 @@ def _bias(view: View, loaded: data.Data) -> None:
         st.info("This repeats a simulation many times, so it needs a world with known values.")
         st.button("Try it on the loop world", type="primary", on_click=_use_loop, args=[view])
         return
-    with controls.row("controls"):
+    with controls.row():
         controls.gamma(view)
         state = _state(view, loaded)
         box = partial(st.number_input, width=px(140))
@@ -116,14 +111,7 @@ def _bias(view: View, loaded: data.Data) -> None:
         partial(experiments.repeat_experiment, world, *settings),
         _size,
     )
-    st.segmented_control(
-        "Show",
-        list(MEASURES),
-        format_func=MEASURES.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound(view, "measure"),
-    )
+    _tabs("Show", MEASURES, **bound(view, "measure"))
     _answer(*repeats_chart(runs, state, world.true_values(view.gamma)[state], view.measure, zoom()))
     legend = {
         "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
@@ -144,6 +132,17 @@ def _bias(view: View, loaded: data.Data) -> None:
     ]
     header = "Episodes", "Runs", "First-visit mean", "Every-visit mean"
     table((*header, "First-visit MSE", "Every-visit MSE"), rows)
+
+
+def _tabs(label: str, titles: Mapping[Any, str], **binding: Any) -> None:
+    st.segmented_control(
+        label,
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **binding,
+    )
 
 
 def _use_loop(view: View) -> None:

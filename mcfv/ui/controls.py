@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.charts.palette import PALETTE, first_states
 from mcfv.episodes import Episodes
@@ -16,35 +17,23 @@ from mcfv.ui.view import MOST_LINES, View, bound, controlled
 _MOST_OPTIONS = 1_000
 
 
-def row(key: str | None = None) -> Any:
+def row() -> DeltaGenerator:
     """A line of controls that wraps on a narrow screen."""
-    return st.container(horizontal=True, vertical_alignment="bottom", key=key)
+    return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
 
 
 def gamma(view: View) -> None:
-    st.slider("Discount γ", 0.0, 1.0, step=0.01, format="%g", **bound(view, "gamma", "-slider"))
-    st.number_input(
-        "Exact γ",
-        0.0,
-        1.0,
-        step=0.01,
-        format="%g",
-        width=px(84),
-        **bound(view, "gamma"),
-    )
+    # Without a starting value, a box that `controlled` renews would show its minimum for a frame.
+    number: dict[str, Any] = {"value": view.gamma, "step": 0.01, "format": "%g"}
+    st.slider("Discount γ", 0.0, 1.0, **number, **bound(view, "gamma", "-slider"))
+    st.number_input("Exact γ", 0.0, 1.0, **number, width=px(84), **bound(view, "gamma"))
 
 
 def episode(view: View, episodes: Episodes) -> None:
-    def go(number: int) -> None:
-        go_to_episode(view, number)
-
-    st.number_input(
-        f"Episode, of {len(episodes):,}",
-        1,
-        len(episodes),
-        width=px(160),
-        **controlled("episode", view.place.episode, go),
-    )
+    number = view.place.episode
+    binding = controlled("episode", number, partial(go_to_episode, view))
+    label = f"Episode, of {len(episodes):,}"
+    st.number_input(label, 1, len(episodes), number, width=px(160), **binding)
 
 
 def go_to_episode(view: View, number: int) -> None:
@@ -62,7 +51,7 @@ def one_state(
     st.selectbox(
         label,
         **_choices(episodes, [value] if value else []),
-        **controlled(label, value, lambda state: store(state and _known(episodes, [state]).pop())),
+        **controlled(label, value, lambda state: store(state and _known(episodes, [state])[0])),
         **more,
     )
 

@@ -45,7 +45,7 @@ def page() -> None:
         return
     result = loaded.estimate(view)
     cursor = walk.cursor(view, loaded.episodes)
-    with controls.row("controls"):
+    with controls.row():
         controls.gamma(view)
         controls.episode(view, loaded.episodes)
         st.toggle("Every visit", **bound(view, "every"))

@@ -1,6 +1,6 @@
 """Keeping a long-running server small and private.
 
-Both jobs reach into Streamlit's internals, which is why pyproject.toml holds it to one release.
+This and server.py use Streamlit's internals, so pyproject.toml holds it to one release.
 """
 
 import ctypes
@@ -22,6 +22,7 @@ def start() -> None:
     # Streamlit asks an outside service for this machine's address when it starts on a wildcard
     # address, and when a page from another site tries to connect.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to what reading freed
     threading.Thread(target=_sweep_for_ever, name="mcfv-housekeeping", daemon=True).start()
 
 
@@ -30,9 +31,13 @@ def _sweep_for_ever() -> None:
         time.sleep(_SECONDS_BETWEEN_SWEEPS)
         _forget_departed_visitors()
         gc.collect()
-        pa.default_memory_pool().release_unused()
-        if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-            libc.malloc_trim(0)  # glibc otherwise keeps freed memory for itself
+        return_freed_memory()
+
+
+def return_freed_memory() -> None:
+    """Hand freed memory back to the system. glibc otherwise keeps it for itself."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def _forget_departed_visitors() -> None:

@@ -93,7 +93,7 @@ def _own_question(view: View) -> _Question | None:
     loaded = data.get(view)
     if loaded is None:
         return None
-    with controls.row("controls"):
+    with controls.row():
         st.selectbox(
             "I am computing",
             list(TASKS),

@@ -96,7 +96,7 @@ def _world(view: View) -> None:
     world = WORLDS[view.world]
     st.caption(world.description)
     view.n = min(view.n, world.most_episodes)
-    st.number_input("Episodes", 1, world.most_episodes, **bound(view, "n"))
+    st.number_input("Episodes", 1, world.most_episodes, view.n, **bound(view, "n"))
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
         for more in (1, 10, 100, 1000):
             st.button(

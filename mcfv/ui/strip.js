@@ -38,7 +38,6 @@ function drawPager(pager, data, choose) {
   const [first, last] = [data.steps[0].k, data.steps.at(-1).k];
   const text = (n) => n.toLocaleString("en");
   add(pager, "span", "", `Steps ${text(first)}–${text(last)} of ${text(data.length)}`);
-  if (data.walking) return;
   for (const [label, step] of [["Earlier", first - data.page], ["Later", last + 1]]) {
     const button = add(pager, "button", label, label);
     button.disabled = step < 0 || step >= data.length;
@@ -100,7 +99,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const chain = add(root, "ol", "chain");
   chain.ariaLabel = `Episode ${data.episode}`;
   drawChain(chain, data, choose);
-  if (data.length > data.page) drawPager(add(root, "div", "pager"), data, choose);
+  if (data.length > data.page && !data.walking) drawPager(add(root, "div", "pager"), data, choose);
   const panels = add(root, "div", "panels");
   for (const [heading, ...lines] of data.panels) {
     const panel = add(panels, "div", "panel");

@@ -15,8 +15,12 @@ def summary(page):
     return page.get_by_test_id("stMain").get_by_test_id("stCode")
 
 
+def box(page, label):
+    return page.get_by_role("spinbutton", name=label)  # unlike labels, roles skip hidden copies
+
+
 def enter(page, label, text):
-    page.get_by_label(label).first.fill(text)
+    box(page, label).fill(text)
     page.keyboard.press("Enter")
 
 
@@ -29,12 +33,15 @@ def test_the_first_screen_shows_the_whole_story(page):
     expect(page.locator(LINES)).to_have_count(4)
     for part in "stSlider", "stBidiComponentIsolated", "stVegaLiteChart", "stDataFrame":
         expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_label("Search")).to_be_visible()
+    expect(page.get_by_label("Download as CSV")).to_be_hidden()
 
 
 def test_paste_move_gamma_choose_a_step_and_refresh(page):
     page.goto("/?gamma=1")
     click(page, "Paste")
-    page.get_by_label("Your episodes").fill(TEXT)
+    page.get_by_role("textbox", name="Your episodes").fill(TEXT)
     click(page, "Use these")
     expect(summary(page)).to_have_text("V[A]=7.0, V[B]=7.0")
     expect(page.locator(LINES)).to_have_count(2)
@@ -46,7 +53,7 @@ def test_paste_move_gamma_choose_a_step_and_refresh(page):
     expect(page).to_have_url(re.compile("step=1"))
     page.reload()
     expect(page.get_by_text("G₁ = R₁ + γ·G₂ = 2 + 0.999 × 4 = 5.996")).to_be_visible()
-    expect(page.get_by_label("Your episodes")).to_have_value(TEXT)
+    expect(page.get_by_role("textbox", name="Your episodes")).to_have_value(TEXT)
 
 
 def test_an_upload_survives_other_sources_and_pages_and_exports(page, tmp_path):
@@ -79,8 +86,8 @@ def test_the_chart_has_tooltips_and_a_click_opens_that_episode(page):
         page.locator(".mark-rect path").last.hover()
         expect(page.locator("#vg-tooltip-element")).to_contain_text("A: 8.0264 (N = 4)")
         page.locator(".mark-rect path").last.click()
-        expect(page.get_by_label("Episode, of 5")).to_have_value("5")
-        page.get_by_label("Episode, of 5").hover()
+        expect(box(page, "Episode, of 5")).to_have_value("5")
+        box(page, "Episode, of 5").hover()
         enter(page, "Episode, of 5", "2")
         expect(page.locator(".step")).to_have_count(5)
 
@@ -131,9 +138,9 @@ def test_play_adds_episodes_until_paused(page):
     expect(page.get_by_text(re.compile("values after episode [3-9]"))).to_be_visible()
     click(page, "Pause")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    paused = page.get_by_label("Episode, of").input_value()
+    paused = box(page, "Episode, of").input_value()
     page.wait_for_timeout(1500)
-    assert page.get_by_label("Episode, of").input_value() == paused
+    assert box(page, "Episode, of").input_value() == paused
 
 
 def test_the_browsers_back_button_restores_the_view(page):
@@ -176,7 +183,7 @@ def test_a_state_that_looks_like_markup_stays_text(page, state):
         (state, f"in state {state}"),
         (state + "?", f"are {min(state, 'B', key=str.lower)}"),
     ):
-        page.get_by_label("Your answer").fill(json.dumps({name: 3}))
+        page.get_by_role("textbox", name="Your answer").fill(json.dumps({name: 3}))
         page.get_by_role("button", name="Check my answer").click()
         expect(page.get_by_text(text).first).to_be_visible()
     click(page, "Show the worked solution")
@@ -193,7 +200,7 @@ def test_practice_from_a_new_problem_to_the_handout(page):
     click(page, "New problem")
     expect(page.get_by_text("find the return from each step")).to_be_visible()
     rewards = re.findall(r"[+−]\d", page.locator(".episodes").inner_text())
-    page.get_by_label("Your answer").fill(", ".join(rewards))
+    page.get_by_role("textbox", name="Your answer").fill(", ".join(rewards))
     page.get_by_role("button", name="Check my answer").click()
     expect(page.get_by_text("The reward taken for the return")).to_be_visible()
     click(page, "Show the worked solution")
