@@ -69,7 +69,8 @@ def move_gamma(page, share):
 
 def in_turns(pages, moves):
     """Each page's median time. They take turns, so that the machine's drift affects all alike."""
-    rounds = [[move_gamma(page, 0.1 + 0.13 * (i % 7)) for page in pages] for i in range(moves)]
+    shares = [0.1 + 0.1 * (i % 7) for i in range(moves - 1)] + [0.8]  # never twice in a row
+    rounds = [[move_gamma(page, share) for page in pages] for share in shares]
     return map(median, zip(*rounds, strict=True))
 
 
