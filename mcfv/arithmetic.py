@@ -97,6 +97,6 @@ def _term(x: float) -> str:
 
 def _sum(term: Callable[[int], str], n: int, most: int) -> str:
     """The terms 0 to n − 1 joined by +, without the middle ones if there are too many."""
-    if n <= most:
+    if n <= most + 1:  # the dots would stand for only one
         return " + ".join(map(term, range(n)))
     return " + ".join([*map(term, range(most - 1)), "…", term(n - 1)])

@@ -72,16 +72,17 @@ class Episodes:
             episode = int(ends.searchsorted(step, "right"))
             raise _bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
 
+        # Labels go through plain loops, which let other threads run even if there are millions.
         used = np.flatnonzero(np.bincount(codes, minlength=len(labels)))
-        names = np.array(labels, dtype=object)[used]
-        order = state_order(names.tolist())
-        names = names[order]
-        is_new = np.ones(len(names), bool)
-        is_new[1:] = names[1:] != names[:-1]
+        used = used[state_order([labels[i] for i in used.tolist()])]
+        names: list[str] = []
         new_code = np.zeros(len(labels), np.intp)
-        new_code[used[order]] = is_new.cumsum() - 1
+        for i in used.tolist():
+            if not names or names[-1] != labels[i]:
+                names.append(labels[i])
+            new_code[i] = len(names) - 1
         offsets = np.append(0, lengths[lengths > 0].cumsum())
-        return cls(new_code[codes], rewards, offsets, tuple(names[is_new]))
+        return cls(new_code[codes], rewards, offsets, tuple(names))
 
     @classmethod
     def from_pairs(cls, episodes: Pairs) -> Self:

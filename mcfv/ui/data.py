@@ -63,7 +63,8 @@ def _read(view: View) -> Data | None:
         text = view.text if view.source == "paste" else SAMPLES[view.sample].text
         files = [("", text.encode())] if text.strip() else []
         content = hashlib.sha256(text.encode()).digest()
-        identity = text.lstrip()[:200].partition("\n")[0]
+        # Texts that start alike count as edits. One line is too few: logs share their headers.
+        identity = tuple(text.lstrip()[:600].splitlines()[:3])
     if not files:
         verb = "Upload one or more files" if view.source == "upload" else "Paste your episodes"
         st.info(f"{verb} in the sidebar. If it is closed, open it with » at the top left.")

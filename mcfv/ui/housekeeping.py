@@ -23,6 +23,7 @@ def start() -> None:
     # address, and when a page from another site tries to connect.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to what reading freed
+    sys.setswitchinterval(0.001)  # so that one visitor's long job gives way to others sooner
     threading.Thread(target=_sweep_for_ever, name="mcfv-housekeeping", daemon=True).start()
 
 

@@ -1,13 +1,15 @@
 """The values table and the summary line."""
 
+from collections.abc import Iterable
 from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from pandas.api.extensions import ExtensionArray
 
 from mcfv.charts.palette import colours_of
-from mcfv.episodes import count
+from mcfv.episodes import Flags, count
 from mcfv.estimation import Estimate
 from mcfv.exercise import summary_line
 from mcfv.ui.display import number_column, px, say
@@ -28,19 +30,17 @@ def show(
     total = len(result.episodes)
     when = f"after {'all ' * (total > 1)}{count(total, 'episode')}"
     if cursor and not cursor.all_done:
-        when = (
-            "after" if cursor.episode_done else "part way through" if cursor.averaged else "before"
-        )
-        when += f" episode {cursor.episode:,}"
+        so_far = "part way through" if cursor.averaged else "before"
+        when = f"{'after' if cursor.episode_done else so_far} episode {cursor.episode:,}"
     say(f"{result.visits.title()}-visit values {when}", "strong")
 
-    dots, intervals = np.full((2, len(table)), "", object)
-    for state, colour in colours_of(result.episodes, drawn).items():
-        dots[table.index == state] = "data:image/svg+xml," + quote(_DOT.format(colour))
+    colours, is_drawn = colours_of(result.episodes, drawn), table.index.isin(drawn)
+    images = (quote(_DOT.format(colours[state])) for state in table.index[is_drawn])
+    dots = _only_in(is_drawn, (f"data:image/svg+xml,{image}" for image in images))
     margin = (table["high"] - table["value"]).to_numpy()
     has = ~np.isnan(margin)
     margins = zip(margin[has].tolist(), table["rough"].to_numpy()[has].tolist(), strict=True)
-    intervals[has] = [f"± {size:.3g}{' rough' * rough}" for size, rough in margins]
+    intervals = _only_in(has, (f"± {size:.3g}{' rough' * rough}" for size, rough in margins))
     columns = {"colour": dots, "State": table.index, "V(s)": table["value"], "N": table["n"]}
     shown = pd.DataFrame({**columns, "95%": intervals}, table.index)
     if true is not None:
@@ -70,6 +70,11 @@ def show(
         say("Every-visit returns are not independent, so they have no interval.", "small")
     elif len(table) and not has.any():
         say("An interval needs 10 returns that are not all equal.", "small")
+
+
+def _only_in(rows: Flags, texts: Iterable[str]) -> ExtensionArray:
+    """A column with these texts in the flagged rows, and nothing in the others."""
+    return pd.array(["", *texts], dtype="str").take(rows.cumsum() * rows)
 
 
 def summary(result: Estimate, states: int) -> None:

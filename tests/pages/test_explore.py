@@ -68,7 +68,8 @@ def test_ambiguous_input_asks_and_the_answer_does_not_outlive_the_data(app):
     assert page.summary is None
     assert page.click("Choose").summary == "V[A]=1.0, V[B]=3.0"
     assert page.link["split"] == "blank"
-    assert "split" not in page.set("Your episodes", TEXT).link
+    assert page.set("Your episodes", "state,reward\nA,1\n\nB,4").summary == "V[A]=1.0, V[B]=4.0"
+    assert "split" not in page.set("Your episodes", "state,reward\nC,1\n\nD,3").link
 
 
 def test_columns_can_be_chosen(app):
