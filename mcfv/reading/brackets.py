@@ -175,7 +175,7 @@ class Tree:
             chars = np.append(np.compress(is_bracket, self.chars), np.uint8(0))
             # In ASCII, a closing bracket comes one or two places after its opening one.
             if (wrong := chars[1::2] - chars[:-1:2] - np.uint8(1) > 1).any():
-                at = np.append(self.at[is_bracket], len(self.data))[2 * wrong.argmax() :]
+                at = np.append(self.at[is_bracket], [len(self.data)])[2 * wrong.argmax() :]
                 unclosed.append((at[1], -at[0]))
         if unclosed:
             raise self._error_at(-min(unclosed)[1], "a bracket is not closed")
@@ -209,6 +209,6 @@ def _quoted_spans(block: NDArray[np.uint8]) -> Ints:
         and among(block[quotes[::2][quotes[::2] > 0] - 1], "([{,:= \t\n").all()
     ):
         quotes[1::2] += 1
-        return np.append(quotes, len(block)) if len(quotes) % 2 else quotes
+        return np.append(quotes, [len(block)]) if len(quotes) % 2 else quotes
     found = _STRING_OR_COMMENT.finditer(block.tobytes())
     return np.array([end for match in found for end in match.span()], np.intp)

@@ -25,8 +25,8 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     is_remark = is_round & (tree.chars[opening + 1] != ord(",")) & ~tree.opens[opening + 1]
     roots = roots[~(is_named | is_remark) | (is_named & is_object & (closing - opening > 3))]
 
-    starts = np.append(1, tree.at[roots.after - 1] + 1)
-    ends = np.append(tree.at[roots.before + 1], len(tree.data) - 1)
+    starts = np.append([1], tree.at[roots.after - 1] + 1)
+    ends = np.append(tree.at[roots.before + 1], [len(tree.data) - 1])
     codes, around = distinct(slices(tree.data, starts, ends))
     note_gamma(split_lines(pa.concat_arrays([around, as_text(tree.comments)])), job)
     computes = matches(around, r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$")[codes]

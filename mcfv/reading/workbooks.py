@@ -76,7 +76,7 @@ def _open(parts: dict[str, bytes], job: Job) -> dict[str, Any]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     shared = b"".join(xml for name, xml in parts.items() if "sharedstrings" in name.lower())
-    lengths = np.append(pc.binary_length(_after(shared, "si")), 0)
+    lengths = np.append(pc.binary_length(_after(shared, "si")), [0])
     grids = [xml for xml in parts.values() if b"sheetData" in xml]
     check_size(sum(_full_size(xml, lengths, job) for xml in grids), is_unpacked=True)
     if "xl/workbook.xml" not in parts:
