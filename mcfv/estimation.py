@@ -155,4 +155,4 @@ def thin(n: int, points: int = 150) -> Ints:
 
 def most_visited(episodes: Episodes) -> Ints:
     """State codes, from the one in most episodes to the one in fewest."""
-    return (-np.diff(find_visits(episodes, "first").bounds)).argsort(kind="stable")
+    return find_visits(episodes, "first").commonest

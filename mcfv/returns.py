@@ -1,6 +1,7 @@
 """The two ingredients of Monte Carlo prediction: discounted returns and first visits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -50,6 +51,11 @@ class Visits:
     def earliest(self) -> Ints:
         """For each state, the first step that is ever in it."""
         return self.by_state[self.bounds[:-1]]
+
+    @cached_property
+    def commonest(self) -> Ints:
+        """State codes, from the one with most counted steps to the one with fewest."""
+        return (-np.diff(self.bounds)).argsort(kind="stable")
 
     def of(self, code: int) -> Ints:
         """One state's counted steps, in time order."""

@@ -11,6 +11,8 @@ from mcfv.charts.palette import colours_of
 from mcfv.episodes import Ints
 from mcfv.estimation import Estimate, thin
 
+MOST_DOTS = 400
+
 
 def convergence(
     result: Estimate,
@@ -48,7 +50,7 @@ def convergence(
             line = replace(line, true=true[state])
         if state == focus:
             steps = result.visits_to(state)
-            steps = steps[thin(len(steps), 200) - 1]
+            steps = steps[thin(len(steps), MOST_DOTS // 2) - 1]
             cover += [result.returns[steps].min(), result.returns[steps].max()]
             line = _focused(line, shown, after, steps[steps < shown.seen])
         lines.append(line)

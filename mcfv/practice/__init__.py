@@ -2,7 +2,7 @@
 
 from mcfv.practice.answers import AnswerError
 from mcfv.practice.diagnosis import Finding, Verdict, diagnose
-from mcfv.practice.mistakes import MISTAKES, TASKS, Task
+from mcfv.practice.mistakes import MISTAKES, TASKS, Task, estimate_for
 from mcfv.practice.problems import LEVELS, make_problem
 from mcfv.practice.solution import MAX_SOLUTION_STEPS, chain, solution_markdown, worked_solution
 
@@ -17,6 +17,7 @@ __all__ = [
     "Verdict",
     "chain",
     "diagnose",
+    "estimate_for",
     "make_problem",
     "solution_markdown",
     "worked_solution",

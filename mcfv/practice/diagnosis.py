@@ -170,15 +170,13 @@ def _finding(
 ) -> Finding:
     """The first step at which the two computations differ in a way that reaches a wrong value."""
     data = right.episodes
-    matters = np.isin(np.arange(data.n_steps) if task == "returns" else data.codes, wrong)
-    differs = (right.counted != work.counted) | (right.counted & (right.returns != work.returns))
     if work.divisor is not None:  # they part after the state's last return
         step = data.n_steps - 1 - int((right.counted & (data.codes == wrong[0]))[::-1].argmax())
         sides = [f"The sum is divided by {n[wrong[0]]:,}" for n in (right.n, work.divisor)]
     else:
-        # Prefer a difference that is more than rounding error.
-        same = (right.counted == work.counted) & np.isclose(right.returns, work.returns, 1e-12, 0)
-        step = int((matters * (differs.astype(int) + (differs & ~same))).argmax())
+        matters = np.isin(np.arange(data.n_steps) if task == "returns" else data.codes, wrong)
+        other_return = right.counted & ~np.isclose(right.returns, work.returns, 1e-12, 0)
+        step = int((matters & (other_return | (right.counted != work.counted))).argmax())
         ending = "" if task == "returns" else " joins the average"
         sides = [
             f"G = {number(w.returns[step])}{ending}" if w.counted[step] else "Not counted"

@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from mcfv.episodes import Episodes, Flags, Floats, Ints
-from mcfv.estimation import estimate
+from mcfv.estimation import Estimate, estimate
 from mcfv.returns import discounted_returns, find_visits, first_visits
 
 Task: TypeAlias = Literal["first", "every", "returns"]
@@ -16,6 +16,11 @@ TASKS: dict[Task, str] = {
     "every": "Every-visit values",
     "returns": "One episode's returns",
 }
+
+
+def estimate_for(episodes: Episodes, gamma: float, task: Task) -> Estimate:
+    """The estimate that answers a task. When returns are asked for, every step counts."""
+    return estimate(episodes, gamma, "first" if task == "first" else "every")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +36,7 @@ class Work:
 
     @classmethod
     def right(cls, episodes: Episodes, gamma: float, task: Task) -> Self:
-        result = estimate(episodes, gamma, "first" if task == "first" else "every")
+        result = estimate_for(episodes, gamma, task)
         counted = find_visits(episodes, result.visits).counted
         return cls(episodes, result.gamma, result.returns, counted)
 

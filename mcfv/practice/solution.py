@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from mcfv.arithmetic import exact, mean, number, one_step, signed, symbol
 from mcfv.episodes import Episodes
-from mcfv.estimation import estimate
-from mcfv.practice.mistakes import TASKS, Task
+from mcfv.practice.mistakes import TASKS, Task, estimate_for
 
 MAX_SOLUTION_STEPS = 200
 
@@ -34,7 +33,7 @@ def chain(episodes: Episodes, episode: int, most_steps: int = MAX_SOLUTION_STEPS
 
 def worked_solution(episodes: Episodes, gamma: float, task: Task) -> list[Section]:
     """A section for each episode's returns and, unless they are the task, one for the averages."""
-    result = estimate(episodes, gamma, "every" if task == "every" else "first")
+    result = estimate_for(episodes, gamma, task)
     rule = "Work from the last step back: G = R + γ × (the next step's G), and G = 0 after the end."
     columns = 5 if task == "first" else 4
     sections = []

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mcfv import export
-from mcfv.charts.convergence import convergence
+from mcfv.charts.convergence import MOST_DOTS, convergence
 from mcfv.charts.heatmap import grid_of, heat_maps
 from mcfv.estimation import Estimate
 from mcfv.ui import controls, data, strip, values, walk
@@ -127,7 +127,7 @@ def _chart(
     chart(figure, key="chart", selection_mode="pick", on_select=partial(_follow_click, view))
     legend = ["Dashed lines are the true values."] * (true is not None)
     if place.focus:
-        many = len(result.visits_to(place.focus)) > 400
+        many = len(result.visits_to(place.focus)) > MOST_DOTS
         legend.append(f"Dots are {'some of ' * many}the returns that the line averages.")
         legend.append("" if view.every else "The band is the 95% interval, from 10 returns on.")
     say(" ".join(legend) or "Click the chart to open an episode.", "small")

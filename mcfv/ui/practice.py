@@ -10,7 +10,6 @@ import streamlit as st
 from mcfv import practice
 from mcfv.arithmetic import exact
 from mcfv.episodes import Episodes, count
-from mcfv.estimation import estimate
 from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
 from mcfv.ui import controls, data
 from mcfv.ui.display import px, say, table
@@ -177,7 +176,7 @@ def _solution(question: _Question) -> None:
                 f"Solutions are written out for up to {practice.MAX_SOLUTION_STEPS} steps. "
                 "Here are the right numbers, and the Explore page shows the arithmetic of any step."
             )
-            result = estimate(episodes, gamma, "every" if task == "every" else "first")
+            result = practice.estimate_for(episodes, gamma, task)
             answer = result.steps()[["state", "return"]] if task == "returns" else result.values
             st.dataframe(answer, alt="The right answer")
             return
