@@ -107,4 +107,13 @@ def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[st
         versions[name] += 1
         key = f"{name}-{versions[name]}"
         state[key] = value
-    return {"key": key, "on_change": lambda: store(state[key])}
+
+    def hand_over() -> None:
+        # A lagging browser still sends the values of widgets that are gone. Streamlit has
+        # forgotten them by then, and reports each as a change.
+        nonlocal value
+        if state[key] != value:
+            value = state[key]
+            store(value)
+
+    return {"key": key, "on_change": hand_over}

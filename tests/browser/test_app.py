@@ -132,6 +132,24 @@ def test_quick_presses_all_count_even_after_clicking_another_control(page):
     expect(page).to_have_url(re.compile(r"two-episodes&gamma=1.0&episode=2&walk=3"))
 
 
+def test_a_lagging_tab_does_not_send_the_walk_back_to_the_last_episode(page, lag):
+    page.goto("/?sample=two-episodes&gamma=1.0&walk=10")
+    expect(page.locator(".step")).to_have_count(5)
+    for move in range(3):
+        lag()
+        page.keyboard.press("ArrowRight")
+        expect(page).to_have_url(re.compile(f"episode=2&walk={move}"))
+
+
+def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, lag):
+    page.goto("/?sample=five-episodes&gamma=0.5")
+    click(page, "The two-episode classic")
+    expect(summary(page).last).to_have_text("V[A]=1.0, V[B]=-2.5")
+    lag()
+    click(page, "Every visit")
+    expect(page).to_have_url(re.compile("gamma=1.0&every=1"))
+
+
 def test_play_adds_episodes_until_paused(page):
     page.goto("/?world=random-walk&n=1000&walk=0")
     click(page, "Play")
