@@ -13,10 +13,11 @@ from mcfv.charts.comparisons import MEASURES, gamma_chart, methods_chart, repeat
 from mcfv.charts.lines import Figure
 from mcfv.estimation import most_visited
 from mcfv.ui import controls, data
+from mcfv.ui.binding import bound
 from mcfv.ui.cache import cached
 from mcfv.ui.display import chart, number_column, px, say, table, zoom
 from mcfv.ui.values import MOST_ROWS_SENT
-from mcfv.ui.view import MOST_REPEATS, MOST_RUN_EPISODES, View, bound, current
+from mcfv.ui.view import MOST_REPEATS, MOST_RUN_EPISODES, View, current
 
 _QUESTIONS = {
     "gamma": "What does γ do?",

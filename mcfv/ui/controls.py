@@ -11,8 +11,9 @@ from mcfv.charts.palette import PALETTE, first_states
 from mcfv.episodes import Episodes
 from mcfv.estimation import most_visited
 from mcfv.reading import clean_label
+from mcfv.ui.binding import bound, controlled
 from mcfv.ui.display import px
-from mcfv.ui.view import MOST_LINES, View, bound, controlled
+from mcfv.ui.view import MOST_LINES, View
 
 _MOST_OPTIONS = 1_000
 
@@ -48,39 +49,45 @@ def one_state(
     **more: Any,
 ) -> None:
     """A box for choosing a state."""
-    st.selectbox(
-        label,
-        **_choices(episodes, [value] if value else []),
-        **controlled(label, value, lambda state: store(state and _known(episodes, [state])[0])),
-        **more,
-    )
+
+    def pick(state: str | None) -> None:
+        store(state and _known(episodes, [state])[0])
+
+    st.selectbox(label, **_choices(episodes, label, value, pick), **more)
 
 
 def states(view: View, episodes: Episodes) -> list[str]:
     """The states to draw and, if there are many, a control for picking others."""
+
+    def pick(states: list[str]) -> None:
+        view.place.states = _known(episodes, states)
+
     shown = view.place.states or first_states(episodes)
     if len(episodes.labels) > len(PALETTE) or view.place.states:
         with st.popover(f"Lines: {len(shown)} of {len(episodes.labels):,}", key="lines"):
-            pick = partial(setattr, view.place, "states")
             st.multiselect(
                 "States to draw",
-                **_choices(episodes, view.place.states),
                 max_selections=MOST_LINES,
                 select_all=False,
                 placeholder=f"The {len(first_states(episodes))} most visited",
                 width=px(300),
-                **controlled("states", view.place.states, lambda s: pick(_known(episodes, s))),
+                **_choices(episodes, "states", view.place.states, pick),
             )
     return shown
 
 
-def _choices(episodes: Episodes, chosen: list[str]) -> dict[str, Any]:
+def _choices(
+    episodes: Episodes, name: str, value: list[str] | str | None, store: Callable[[Any], object]
+) -> dict[str, Any]:
     """A list of states to choose from. If there are too many to list, others can be typed."""
+    chosen = [value] if isinstance(value, str) else value or []
+    can_type = len(episodes.labels) > _MOST_OPTIONS
     codes = {*most_visited(episodes)[:_MOST_OPTIONS].tolist(), *map(episodes.code_of, chosen)}
     return {
         "options": [episodes.labels[code] for code in sorted(codes)],
-        "accept_new_options": len(episodes.labels) > _MOST_OPTIONS,
+        "accept_new_options": can_type,
         "filter_mode": "contains",
+        **controlled(f"{name}-{can_type}", value, store),  # to Streamlit, these are two widgets
     }
 
 

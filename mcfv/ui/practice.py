@@ -12,8 +12,9 @@ from mcfv.arithmetic import exact
 from mcfv.episodes import Episodes, count
 from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
 from mcfv.ui import controls, data
+from mcfv.ui.binding import bound
 from mcfv.ui.display import px, say, table
-from mcfv.ui.view import View, bound, current
+from mcfv.ui.view import View, current
 
 _MOST_EPISODES_LISTED = 8
 _MOST_STEPS_LISTED = 25

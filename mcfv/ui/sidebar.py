@@ -7,9 +7,10 @@ import streamlit as st
 from mcfv.charts.diagram import diagram
 from mcfv.reading import HINTS
 from mcfv.ui import links
+from mcfv.ui.binding import bound
 from mcfv.ui.display import px
 from mcfv.ui.samples import SAMPLES
-from mcfv.ui.view import Source, View, bound
+from mcfv.ui.view import Source, View
 from mcfv.worlds import MAX_SEED, WORLDS
 
 _SOURCES: dict[Source, str] = {

@@ -1,9 +1,9 @@
 """Everything that a visitor has chosen. Widgets and the address bar both mirror it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import streamlit as st
 
@@ -80,40 +80,3 @@ class View:
 def current() -> View:
     view: View = st.session_state["view"]
     return view
-
-
-def bound(
-    owner: object, name: str, widget: str = "", then: Callable[[], object] = lambda: None
-) -> dict[str, Any]:
-    """The `key` and `on_change` that make a widget show and set `owner.name`."""
-
-    def store(value: Any) -> None:
-        setattr(owner, name, value)
-        then()
-
-    return controlled(f"{name}{widget}", getattr(owner, name), store)
-
-
-def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """The `key` and `on_change` that make a widget show a value and hand over a new one.
-
-    When something else has changed the value, the widget gets a new key. With the old key, a
-    quick second click could send the old value back, and it would pass for the user's choice.
-    """
-    state = st.session_state
-    versions = state.setdefault("versions", {})
-    key = f"{name}-{versions.setdefault(name, 0)}"
-    if key not in state or state[key] != value:
-        versions[name] += 1
-        key = f"{name}-{versions[name]}"
-        state[key] = value
-
-    def hand_over() -> None:
-        # A lagging browser still sends the values of widgets that are gone. Streamlit has
-        # forgotten them by then, and reports each as a change.
-        nonlocal value
-        if state[key] != value:
-            value = state[key]
-            store(value)
-
-    return {"key": key, "on_change": hand_over}

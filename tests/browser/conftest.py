@@ -1,4 +1,3 @@
-import re
 import shutil
 import socket
 import subprocess
@@ -10,7 +9,6 @@ from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 expect.set_options(timeout=20_000)
 
@@ -53,40 +51,3 @@ def page(browser, server):
     expect(page.get_by_test_id("stException")).to_have_count(0)
     context.close()
     assert faults == []
-
-
-@pytest.fixture
-def lag(page):
-    """Keeps the tab from hearing that a run has ended, as a slow connection does for a moment.
-
-    Returns a function that waits until the server has finished all that it was asked to do.
-    """
-    running = False
-
-    def connect(tab):
-        server = tab.connect_to_server()
-
-        def ask(message):
-            nonlocal running
-            running = True
-            server.send(message)
-
-        def answer(message):
-            nonlocal running
-            if ForwardMsg.FromString(message).HasField("script_finished"):
-                running = False
-            else:
-                tab.send(message)
-
-        tab.on_message(ask)
-        server.on_message(answer)
-
-    def settle():
-        for _ in range(400):
-            page.wait_for_timeout(50)
-            if not running:
-                return
-        pytest.fail("the server did not finish")
-
-    page.route_web_socket(re.compile("_stcore/stream"), connect)
-    return settle

@@ -6,26 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import mcfv
+from tests.browser.actions import LINES, box, click, enter, summary
 
-LINES = ".mark-line path"
 TEXT = "A, 1, B, 2, A, 4\nB, 8"
-
-
-def summary(page):
-    return page.get_by_test_id("stMain").get_by_test_id("stCode")
-
-
-def box(page, label):
-    return page.get_by_role("spinbutton", name=label)  # unlike labels, roles skip hidden copies
-
-
-def enter(page, label, text):
-    box(page, label).fill(text)
-    page.keyboard.press("Enter")
-
-
-def click(page, text):
-    page.get_by_text(text, exact=True).filter(visible=True).first.click()
 
 
 def test_the_first_screen_shows_the_whole_story(page):
@@ -130,24 +113,6 @@ def test_quick_presses_all_count_even_after_clicking_another_control(page):
     for _ in range(14):
         page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile(r"two-episodes&gamma=1.0&episode=2&walk=3"))
-
-
-def test_a_lagging_tab_does_not_send_the_walk_back_to_the_last_episode(page, lag):
-    page.goto("/?sample=two-episodes&gamma=1.0&walk=10")
-    expect(page.locator(".step")).to_have_count(5)
-    for move in range(3):
-        lag()
-        page.keyboard.press("ArrowRight")
-        expect(page).to_have_url(re.compile(f"episode=2&walk={move}"))
-
-
-def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, lag):
-    page.goto("/?sample=five-episodes&gamma=0.5")
-    click(page, "The two-episode classic")
-    expect(summary(page).last).to_have_text("V[A]=1.0, V[B]=-2.5")
-    lag()
-    click(page, "Every visit")
-    expect(page).to_have_url(re.compile("gamma=1.0&every=1"))
 
 
 def test_play_adds_episodes_until_paused(page):

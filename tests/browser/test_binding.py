@@ -1,0 +1,84 @@
+"""Controls keep their values across pages, and when the tab hears late or misses a run."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from tests.browser.actions import LINES, box, click, summary
+
+
+class Wire:
+    """The tab's connection. It withholds one kind of message, to hold a brief state still."""
+
+    def __init__(self, page):
+        self.page, self.withholds, self.finished_runs = page, None, 0
+        page.route_web_socket(re.compile("_stcore/stream"), self._connect)
+
+    def _connect(self, tab):
+        def pass_on(message):
+            kind = ForwardMsg.FromString(message).WhichOneof("type")
+            self.finished_runs += kind == "script_finished"
+            if kind != self.withholds:
+                tab.send(message)
+
+        tab.connect_to_server().on_message(pass_on)
+
+    def wait_for_run(self, number):
+        for _ in range(400):
+            if self.finished_runs >= number:
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail(f"run {number} did not finish")
+
+
+@pytest.fixture
+def wire(page):
+    return Wire(page)
+
+
+def test_a_lagging_tab_does_not_send_the_walk_back_an_episode(page, wire):
+    wire.withholds = "script_finished"
+    page.goto("/?sample=two-episodes&gamma=1.0&walk=10")
+    expect(page.locator(".step")).to_have_count(5)
+    for move in range(3):
+        wire.wait_for_run(move + 1)
+        page.keyboard.press("ArrowRight")
+        expect(page).to_have_url(re.compile(f"episode=2&walk={move}"))
+
+
+def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, wire):
+    wire.withholds = "script_finished"
+    page.goto("/?sample=five-episodes&gamma=0.5")
+    expect(page.locator(LINES)).to_have_count(2)
+    click(page, "The two-episode classic")
+    expect(summary(page)).to_have_text("V[A]=1.0, V[B]=-2.5")
+    wire.wait_for_run(2)
+    click(page, "Every visit")
+    expect(page).to_have_url(re.compile("gamma=1.0&every=1"))
+
+
+def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
+    page.goto("/compare?sample=two-episodes&gamma=1.0&log=1")
+    expect(page.locator(LINES)).to_have_count(2)
+    wire.wait_for_run(1)
+    wire.withholds = "delta"
+    click(page, "Explore")
+    wire.wait_for_run(2)
+    wire.withholds = None
+    click(page, "Explore")
+    expect(page.get_by_role("switch", name="Log axis")).to_be_checked()
+
+
+def test_controls_that_pages_share_keep_their_values(page):
+    page.goto("/?sample=two-episodes&gamma=0.5&every=1&show=B&reward_on=leaving")
+    click(page, "Check or change")
+    expect(page.get_by_role("combobox", name="Rewards")).to_be_visible()
+    click(page, "Compare")
+    expect(page.get_by_text("Point at the chart")).to_be_visible()
+    expect(page.get_by_role("switch", name="Every visit")).to_be_checked()
+    expect(page.get_by_role("combobox", name="Rewards")).to_have_value("On leaving the state")
+    box(page, "Exact γ").fill("0.25")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("gamma=0.25&every=1&reward_on=leaving&show=B"))
