@@ -65,7 +65,7 @@ function listenForKeys() {
 
   function pressNext() {
     clearTimeout(waiting);
-    waiting = queue.length ? setTimeout(pressNext, 600) : null; // a move may change nothing
+    waiting = queue.length ? setTimeout(pressNext, 10_000) : null; // in case no answer comes
     document.querySelector(`.st-key-walk-${queue.shift()} button`)?.click();
   }
 

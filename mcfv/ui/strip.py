@@ -32,6 +32,7 @@ def show(view: View, result: Estimate, cursor: Cursor | None) -> None:
         "page": _PAGE,
         "chosen": chosen,
         "walking": cursor is not None,
+        "presses": view.presses,
         "steps": _steps(result, span.start, range(first, min(first + _PAGE, length)), cursor),
         "panels": _panels(result, place.episode, chosen, cursor),
     }

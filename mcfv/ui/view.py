@@ -51,6 +51,8 @@ class View:
     log: bool = False
     heat_map: bool = False
     walking: bool = False
+    presses: int = 0
+    """Counts the walk-through's presses, so that strip.js hears even of one that moves nothing."""
     next_play: float | None = None
     """While the walk-through is playing, the time at which it adds episodes."""
 

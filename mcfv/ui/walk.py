@@ -29,6 +29,7 @@ def buttons(view: View, at: Cursor) -> None:
     """strip.js presses the first three by their keys."""
 
     def move(how: Callable[[Cursor], Cursor]) -> None:
+        view.presses += 1
         if now := cursor(view, at.episodes):
             new = how(now)
             view.place.episode, view.place.move, view.next_play = new.episode, new.move, None

@@ -10,20 +10,26 @@ from tests.browser.actions import LINES, box, click, summary
 
 
 class Wire:
-    """The tab's connection. It withholds one kind of message, to hold a brief state still."""
+    """The tab's connection. It withholds some kinds of message, to hold a brief state still."""
 
     def __init__(self, page):
-        self.page, self.withholds, self.finished_runs = page, None, 0
+        self.page, self.withholds, self.withheld, self.finished_runs = page, (), [], 0
         page.route_web_socket(re.compile("_stcore/stream"), self._connect)
 
     def _connect(self, tab):
+        self.tab = tab
+
         def pass_on(message):
             kind = ForwardMsg.FromString(message).WhichOneof("type")
             self.finished_runs += kind == "script_finished"
-            if kind != self.withholds:
-                tab.send(message)
+            (self.withheld.append if kind in self.withholds else tab.send)(message)
 
         tab.connect_to_server().on_message(pass_on)
+
+    def release(self):
+        self.withholds = ()
+        for message in self.withheld:
+            self.tab.send(message)
 
     def wait_for_run(self, number):
         for _ in range(400):
@@ -39,7 +45,7 @@ def wire(page):
 
 
 def test_a_lagging_tab_does_not_send_the_walk_back_an_episode(page, wire):
-    wire.withholds = "script_finished"
+    wire.withholds = ["script_finished"]
     page.goto("/?sample=two-episodes&gamma=1.0&walk=10")
     expect(page.locator(".step")).to_have_count(5)
     for move in range(3):
@@ -48,8 +54,22 @@ def test_a_lagging_tab_does_not_send_the_walk_back_an_episode(page, wire):
         expect(page).to_have_url(re.compile(f"episode=2&walk={move}"))
 
 
+def test_key_presses_wait_for_a_slow_server_one_at_a_time(page, wire):
+    page.goto("/?sample=two-episodes&gamma=1.0&walk=0")
+    expect(page.locator(".step")).to_have_count(5)
+    wire.wait_for_run(1)
+    wire.withholds = ["delta", "script_finished"]
+    for key in ["ArrowLeft"] * 5 + ["ArrowRight"] * 2:  # the first five move nothing
+        page.keyboard.press(key)
+    wire.wait_for_run(2)
+    page.wait_for_timeout(1500)
+    assert wire.finished_runs == 2
+    wire.release()
+    expect(page).to_have_url(re.compile("walk=2"))
+
+
 def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, wire):
-    wire.withholds = "script_finished"
+    wire.withholds = ["script_finished"]
     page.goto("/?sample=five-episodes&gamma=0.5")
     expect(page.locator(LINES)).to_have_count(2)
     click(page, "The two-episode classic")
@@ -63,10 +83,10 @@ def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
     page.goto("/compare?sample=two-episodes&gamma=1.0&log=1")
     expect(page.locator(LINES)).to_have_count(2)
     wire.wait_for_run(1)
-    wire.withholds = "delta"
+    wire.withholds = ["delta"]
     click(page, "Explore")
     wire.wait_for_run(2)
-    wire.withholds = None
+    wire.withholds = ()
     click(page, "Explore")
     expect(page.get_by_role("switch", name="Log axis")).to_be_checked()
 

@@ -42,7 +42,8 @@ def test_the_address_reproduces_the_view(app):
     page = app().paste("A+3 -> B-4 -> A+1\nB+2").set("Exact γ", 0.999).set("Focus on", "B")
     page.set("Walk through", True).click("Finish episode").click("Next").click("Next")
     again = app(**page.link)
-    assert (again.strip, again.summary, again.link) == (page.strip, page.summary, page.link)
+    assert (again.summary, again.link) == (page.summary, page.link)
+    assert again.strip == page.strip | {"presses": 0}
 
 
 def test_a_links_gamma_beats_the_texts_and_the_samples(app):
