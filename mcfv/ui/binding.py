@@ -5,10 +5,19 @@ doesn't expect for the user's choice. Each measure here closes one way for that 
 """
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
+
+
+class _Keys:
+    """One visitor's widget keys, by the name of what each controls."""
+
+    def __init__(self) -> None:
+        self.shown: dict[str, str] = {}
+        self.this_run: dict[str, str] = {}
+        self.numbers = count()
 
 
 def bound(
@@ -26,15 +35,26 @@ def bound(
 def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that make a widget show a value and hand over a new one."""
     state = st.session_state
-    # On another page, the same key would be a new widget that starts from its default.
-    name = f"{name}-{ThreadState.get().active_script_hash}"
-    versions = state.setdefault("versions", {})
-    key = f"{name}-{versions.setdefault(name, 0)}"
-    if key not in state or state[key] != value:
+    keys: _Keys = state["widget keys"]
+    key = keys.shown.get(name)
+    if key is None or state.get(key) != value:
         # Under the old key, a quick second click could send the old value back.
-        versions[name] += 1
-        key = f"{name}-{versions[name]}"
+        key = f"{name}-{next(keys.numbers)}"
         state[key] = value
+    keys.shown[name] = keys.this_run[name] = key
     # Persisting repeats the value until the browser has it, in case a run is cut short. It also
     # keeps the values of widgets that are gone, which a lagging browser goes on sending.
     return {"key": key, "on_change": lambda: store(state[key]), "persist_state": "session"}
+
+
+def start_run() -> None:
+    st.session_state.setdefault("widget keys", _Keys()).this_run = {}
+
+
+def forget_others() -> None:
+    """Forget the widgets that this run has not shown, at the moments when the browser does.
+
+    Brought back under its old key, such a widget would start from its default.
+    """
+    keys: _Keys = st.session_state["widget keys"]
+    keys.shown = dict(keys.this_run)

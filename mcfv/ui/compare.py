@@ -147,7 +147,8 @@ def _tabs(label: str, titles: Mapping[Any, str], **binding: Any) -> None:
 
 
 def _use_loop(view: View) -> None:
-    view.source, view.world = "world", "loop"
+    view.switch_to("world")
+    view.world = "loop"
 
 
 def _state(view: View, loaded: data.Data) -> str:

@@ -33,8 +33,9 @@ def gamma(view: View) -> None:
 def episode(view: View, episodes: Episodes) -> None:
     number = view.place.episode
     binding = controlled("episode", number, partial(go_to_episode, view))
+    playing = view.next_play is not None  # each beat would wipe what is being typed
     label = f"Episode, of {len(episodes):,}"
-    st.number_input(label, 1, len(episodes), number, width=px(160), **binding)
+    st.number_input(label, 1, len(episodes), number, width=px(160), disabled=playing, **binding)
 
 
 def go_to_episode(view: View, number: int) -> None:

@@ -25,13 +25,13 @@ SAMPLES = {
             "study-week.txt",
             "A week of study",
             0.9,
-            "A repeat visit has a return of its own, but only the first joins the average.",
+            "A repeat visit has a return of its own, which the first-visit average leaves out.",
         ),
         Sample(
             "one-episode.json",
             "One episode",
             1.0,
-            "State 0 is visited twice, and only the first visit's return, 3, counts.",
+            "State 0 is visited twice, and its first visit's return is 3.",
         ),
         Sample(
             "two-episodes.txt",

@@ -6,27 +6,37 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mcfv.ui import housekeeping, links, sidebar
+from mcfv.ui import binding, housekeeping, links, sidebar
 from mcfv.ui.display import asset, say
 from mcfv.ui.view import current
 
 
 def show(page: StreamlitPage) -> None:
     housekeeping.start()
+    binding.start_run()
     _follow_link()
     view = current()
     st.html(f"<style>{asset('style.css')}</style>")
     with st.sidebar:
         sidebar.show(view, spoilers=page.title != "Practice" and not view.walking)
+    if st.session_state.get("page") != page.title:
+        binding.forget_others()
+        st.session_state["page"], view.next_play = page.title, None
     if view.link_fault:
         st.error("This link is damaged, so it may not show what its author saw.")
         say(view.link_fault)
         st.button("Open it anyway", on_click=partial(setattr, view, "link_fault", ""))
-        return
-    page.run()
-    query = links.to_query(view)
-    if query != _query():
+    else:
+        page.run()
+        _write_link(links.to_query(view))
+    binding.forget_others()
+
+
+def _write_link(query: links.Query) -> None:
+    # A click brings the address as it was then, and an earlier run may have changed it since.
+    if query != _query() or query != st.session_state.get("address", query):
         st.query_params.from_dict(query)
+    st.session_state["address"] = query
 
 
 def _follow_link() -> None:
@@ -43,6 +53,7 @@ def _follow_link() -> None:
         if new.source != "world":
             new.world, new.n, new.seed = old.world, old.n, old.seed
         st.session_state["view"] = new
+        st.session_state.pop("address", None)  # writing it again would end the Forward history
 
 
 def _query() -> links.Query:

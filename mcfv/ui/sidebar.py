@@ -7,7 +7,7 @@ import streamlit as st
 from mcfv.charts.diagram import diagram
 from mcfv.reading import HINTS
 from mcfv.ui import links
-from mcfv.ui.binding import bound
+from mcfv.ui.binding import bound, controlled
 from mcfv.ui.display import px
 from mcfv.ui.samples import SAMPLES
 from mcfv.ui.view import Source, View
@@ -30,7 +30,7 @@ def show(view: View, *, spoilers: bool) -> None:
         format_func=_SOURCES.__getitem__,
         required=True,
         width="stretch",
-        **bound(view, "source", then=view.leave_problem),
+        **controlled("source", view.source, view.switch_to),
     )
     with st.container(key="uploader" if view.source == "upload" else "uploader-hidden"):
         st.file_uploader("Episode files", accept_multiple_files=True, key="files")
@@ -61,8 +61,9 @@ def _sample(view: View, spoilers: bool) -> None:
 def _edit_sample(view: View) -> None:
     if view.text.strip() and all(view.text != sample.text for sample in SAMPLES.values()):
         st.session_state["replaced text"] = view.text
-    view.source, view.text = "paste", SAMPLES[view.sample].text
     view.places.pop("paste", None)
+    view.text = SAMPLES[view.sample].text
+    view.switch_to("paste")
 
 
 def _paste(view: View) -> None:

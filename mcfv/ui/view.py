@@ -32,6 +32,7 @@ class Place:
     identity: Hashable = None
     """Changes when the source holds other episodes, but not when they are edited or extended."""
     suggested_gamma: float | None = None
+    gamma_on_leaving: float | None = None
 
 
 @dataclass
@@ -74,6 +75,15 @@ class View:
     @property
     def place(self) -> Place:
         return self.places[self.source]
+
+    def switch_to(self, source: Source) -> None:
+        """Go to another source, and to the γ that it was left with."""
+        if self.place.identity is not None:
+            self.place.gamma_on_leaving = self.gamma
+        self.source = source
+        if self.place.gamma_on_leaving is not None:
+            self.gamma = self.place.gamma_on_leaving
+        self.leave_problem()
 
     def leave_problem(self) -> None:
         self.problem = None

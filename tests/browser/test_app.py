@@ -126,13 +126,15 @@ def test_play_adds_episodes_until_paused(page):
     assert box(page, "Episode, of").input_value() == paused
 
 
-def test_the_browsers_back_button_restores_the_view(page):
+def test_the_browsers_back_and_forward_restore_the_view(page):
     page.goto("/?sample=two-episodes&gamma=1.0")
     click(page, "Every visit")
     expect(summary(page)).to_have_text("V[A]=0.5, V[B]=-2.75")
     expect(page).to_have_url(re.compile("every=1"))
     page.go_back()
     expect(summary(page)).to_have_text("V[A]=1.0, V[B]=-2.5")
+    page.go_forward()
+    expect(summary(page)).to_have_text("V[A]=0.5, V[B]=-2.75")
 
 
 def test_a_damaged_link_shows_a_message_and_no_chart(page):

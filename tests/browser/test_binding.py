@@ -8,6 +8,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.actions import LINES, box, click, summary
 
+EVERYTHING = list(ForwardMsg.DESCRIPTOR.fields_by_name)
+
 
 class Wire:
     """The tab's connection. It withholds some kinds of message, to hold a brief state still."""
@@ -22,14 +24,20 @@ class Wire:
         def pass_on(message):
             kind = ForwardMsg.FromString(message).WhichOneof("type")
             self.finished_runs += kind == "script_finished"
-            (self.withheld.append if kind in self.withholds else tab.send)(message)
+            if kind in self.withholds:
+                self.withheld.append((kind, message))
+            else:
+                tab.send(message)
 
         tab.connect_to_server().on_message(pass_on)
 
     def release(self):
-        self.withholds = ()
-        for message in self.withheld:
+        """Deliver what was withheld, and let the tab draw each run."""
+        for kind, message in self.withheld:
             self.tab.send(message)
+            if kind == "script_finished":
+                self.page.wait_for_timeout(300)
+        self.withholds = ()
 
     def wait_for_run(self, number):
         for _ in range(400):
@@ -58,7 +66,7 @@ def test_key_presses_wait_for_a_slow_server_one_at_a_time(page, wire):
     page.goto("/?sample=two-episodes&gamma=1.0&walk=0")
     expect(page.locator(".step")).to_have_count(5)
     wire.wait_for_run(1)
-    wire.withholds = ["delta", "script_finished"]
+    wire.withholds = EVERYTHING
     for key in ["ArrowLeft"] * 5 + ["ArrowRight"] * 2:  # the first five move nothing
         page.keyboard.press(key)
     wire.wait_for_run(2)
@@ -89,6 +97,31 @@ def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
     wire.withholds = ()
     click(page, "Explore")
     expect(page.get_by_role("switch", name="Log axis")).to_be_checked()
+
+
+def test_a_control_that_goes_and_comes_back_unseen_keeps_its_value(page, wire):
+    page.goto("/?sample=two-episodes&gamma=1.0&every=1")
+    expect(page.locator(LINES)).to_have_count(2)
+    wire.wait_for_run(1)
+    wire.withholds = EVERYTHING
+    click(page, "Paste")
+    wire.wait_for_run(2)
+    click(page, "Sample")
+    wire.wait_for_run(3)
+    wire.release()
+    expect(page.get_by_role("switch", name="Every visit")).to_be_checked()
+
+
+def test_the_address_follows_a_quick_change_and_change_back(page, wire):
+    page.goto("/?sample=two-episodes&gamma=1.0")
+    expect(page.locator(LINES)).to_have_count(2)
+    wire.wait_for_run(1)
+    wire.withholds = EVERYTHING
+    for run in 2, 3:
+        click(page, "Every visit")
+        wire.wait_for_run(run)
+    wire.release()
+    expect(page).to_have_url(re.compile("gamma=1.0$"))
 
 
 def test_controls_that_pages_share_keep_their_values(page):

@@ -119,3 +119,19 @@ def test_100000_states_in_one_long_episode_work_in_every_view(app):
     assert "V(s0) goes from 1 to 100000" in page.go("compare").text
     assert "would settle at 99997" in page.set("Question", "methods").text
     assert page.go("practice").set("Your answer", "s99998 = 2").at.success
+
+
+def test_each_source_keeps_the_gamma_that_it_was_left_with(app):
+    page = app().set("Exact γ", 0.37).set("Episodes from", "world")
+    assert page.widget("Exact γ").value == 1
+    page.set("Exact γ", 0.5).set("Episodes from", "sample")
+    assert page.widget("Exact γ").value == 0.37
+    assert page.set("Episodes from", "world").widget("Exact γ").value == 0.5
+
+
+def test_play_locks_the_episode_box_and_stops_on_leaving_the_page(app):
+    page = app(walk="0").click("Play")
+    assert page.widget("Episode, of").disabled
+    page.go("compare").go("")
+    assert not page.widget("Episode, of").disabled
+    assert "Play" in [button.label for button in page.at.button]
