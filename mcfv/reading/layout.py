@@ -1,6 +1,7 @@
 """From rows of fields to episodes: the step that every notation shares."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -91,14 +92,16 @@ def arrange(rows: Rows, job: Job, is_alone: bool) -> Steps:
 def _tabulate(rows: Rows, roles: Roles, found: Boundaries) -> _Table:
     order = slice(None) if found.order is None else found.order
     text = rows.columns[roles["r"][0]]
-    rewards = cells.numbers(text)[order]
+    with ThreadPoolExecutor(1) as other_core:
+        numbers = other_core.submit(cells.numbers, text)
+        if roles["s"]:
+            codes, labels = cells.labels(fields.state_text(rows, roles["s"]))
+            codes = codes[order]
+        else:
+            codes = positions(run_lengths(found.starts))
+            labels = [f"t{step}" for step in range(codes.max() + 1)]
+    rewards = numbers.result()[order]
     is_blank = cells.blanks(text)[order] if np.isnan(rewards).any() else np.zeros(len(rows), bool)
-    if roles["s"]:
-        codes, labels = cells.labels(fields.state_text(rows, roles["s"]))
-        codes = codes[order]
-    else:
-        codes = positions(run_lengths(found.starts))
-        labels = [f"t{step}" for step in range(codes.max() + 1)]
     source = np.arange(len(rows)) if found.order is None else found.order
     return _Table(rows, labels, source, codes, rewards, is_blank, found.starts)
 
