@@ -31,6 +31,13 @@ class Wire:
 
         tab.connect_to_server().on_message(pass_on)
 
+    def open(self, link, then_withhold):
+        """Open a page of two lines, and start to withhold once it is whole."""
+        self.page.goto(link)
+        expect(self.page.locator(LINES)).to_have_count(2)
+        self.wait_for_run(1)
+        self.withholds = then_withhold
+
     def release(self):
         """Deliver what was withheld, and let the tab draw each run."""
         for kind, message in self.withheld:
@@ -88,10 +95,7 @@ def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, wire):
 
 
 def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
-    page.goto("/compare?sample=two-episodes&gamma=1.0&log=1")
-    expect(page.locator(LINES)).to_have_count(2)
-    wire.wait_for_run(1)
-    wire.withholds = ["delta"]
+    wire.open("/compare?sample=two-episodes&gamma=1.0&log=1", then_withhold=["delta"])
     click(page, "Explore")
     wire.wait_for_run(2)
     wire.withholds = ()
@@ -100,10 +104,7 @@ def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
 
 
 def test_a_control_that_goes_and_comes_back_unseen_keeps_its_value(page, wire):
-    page.goto("/?sample=two-episodes&gamma=1.0&every=1")
-    expect(page.locator(LINES)).to_have_count(2)
-    wire.wait_for_run(1)
-    wire.withholds = EVERYTHING
+    wire.open("/?sample=two-episodes&gamma=1.0&every=1", then_withhold=EVERYTHING)
     click(page, "Paste")
     wire.wait_for_run(2)
     click(page, "Sample")
@@ -113,10 +114,7 @@ def test_a_control_that_goes_and_comes_back_unseen_keeps_its_value(page, wire):
 
 
 def test_the_address_follows_a_quick_change_and_change_back(page, wire):
-    page.goto("/?sample=two-episodes&gamma=1.0")
-    expect(page.locator(LINES)).to_have_count(2)
-    wire.wait_for_run(1)
-    wire.withholds = EVERYTHING
+    wire.open("/?sample=two-episodes&gamma=1.0", then_withhold=EVERYTHING)
     for run in 2, 3:
         click(page, "Every visit")
         wire.wait_for_run(run)
