@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mcfv.ui import compare, explore, practice, shell
+from mcfv.ui import shell
+from mcfv.ui.pages import compare, explore, practice
 
 # The icon is an emoji because a Material one is fetched from another host.
 st.set_page_config("mcfv: Monte Carlo prediction", "🎲", layout="wide")

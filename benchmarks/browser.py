@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import mcfv
 from benchmarks.common import MCFV, PLAIN, SHAPES, as_csv, make_episodes, report, same, serving
-from mcfv.ui.samples import SAMPLES
+from mcfv.ui.state.samples import SAMPLES
 
 LINE = ".mark-line.role-mark path"
 WATCH = """line => {

@@ -65,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(args: argparse.Namespace) -> int:
-    from mcfv.ui.server import serve
+    from mcfv.ui.plumbing.server import serve
 
     serve(args.host, args.port, open_browser=not args.no_browser, large=args.large)
     return 0

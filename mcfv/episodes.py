@@ -51,14 +51,24 @@ class Episodes:
     rewards: Floats
     offsets: Ints
     labels: tuple[str, ...]
+    cut_off: Flags
+    """For each episode, whether it was stopped before its end, as by a time limit."""
+    state_fields: tuple[str, ...] = ()
+    """What the fields of a tuple state are called, such as ("x", "y"), if that is known."""
 
     def __post_init__(self) -> None:
-        for array in (self.codes, self.rewards, self.offsets):
+        for array in (self.codes, self.rewards, self.offsets, self.cut_off):
             array.flags.writeable = False
 
     @classmethod
     def from_arrays(
-        cls, codes: ArrayLike, rewards: ArrayLike, lengths: ArrayLike, labels: Sequence[str]
+        cls,
+        codes: ArrayLike,
+        rewards: ArrayLike,
+        lengths: ArrayLike,
+        labels: Sequence[str],
+        cut_off: ArrayLike = False,
+        state_fields: Sequence[str] = (),
     ) -> Self:
         """Episodes of the given lengths, whose step i is (`labels[codes[i]]`, `rewards[i]`).
 
@@ -82,7 +92,8 @@ class Episodes:
                 names.append(labels[i])
             new_code[i] = len(names) - 1
         offsets = np.append(0, lengths[lengths > 0].cumsum())
-        return cls(new_code[codes], rewards, offsets, tuple(names))
+        is_cut = np.broadcast_to(np.asarray(cut_off, bool), lengths.shape)[lengths > 0]
+        return cls(new_code[codes], rewards, offsets, tuple(names), is_cut, tuple(state_fields))
 
     @classmethod
     def from_pairs(cls, episodes: Pairs) -> Self:
@@ -156,7 +167,10 @@ class Episodes:
         """One episode by itself."""
         span = self.span(number)
         codes = self.codes[span]
-        return self.from_arrays(codes, self.rewards[span], [len(codes)], self.labels)
+        rewards, cut_off = self.rewards[span], self.cut_off[number - 1]
+        return self.from_arrays(
+            codes, rewards, [len(codes)], self.labels, cut_off, self.state_fields
+        )
 
     def describe(self) -> str:
         """Such as "2 episodes, 7 steps, 3 states"."""

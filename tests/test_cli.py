@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from mcfv.cli import main
-from mcfv.ui import HOME, server
+from mcfv.ui import HOME
+from mcfv.ui.plumbing import server
 
 FIVE = str(HOME / "sample_episodes" / "five-episodes.txt")
 

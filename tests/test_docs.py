@@ -7,7 +7,7 @@ import pytest
 
 from mcfv.cli import main
 from mcfv.ui import HOME
-from mcfv.ui.links import from_query
+from mcfv.ui.state.links import from_query
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/reference.md"])

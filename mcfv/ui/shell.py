@@ -4,11 +4,13 @@ from functools import partial
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mcfv.ui import binding, housekeeping, links, sidebar
-from mcfv.ui.display import asset, say
-from mcfv.ui.view import current
+from mcfv.ui.panels import sidebar
+from mcfv.ui.plumbing import binding, housekeeping
+from mcfv.ui.plumbing.display import asset, say
+from mcfv.ui.plumbing.internals import came_by_back_or_forward
+from mcfv.ui.state import links
+from mcfv.ui.state.view import current
 
 
 def show(page: StreamlitPage) -> None:
@@ -41,10 +43,9 @@ def _write_link(query: links.Query) -> None:
 
 def _follow_link() -> None:
     """Take the view from the address on arrival, and after the browser's Back or Forward."""
-    context = get_script_run_ctx()
     if "view" not in st.session_state:
         st.session_state["view"] = links.from_query(_query())
-    elif context and context.is_history_navigation and _query():
+    elif came_by_back_or_forward() and _query():
         old, new = current(), links.from_query(_query())
         # What the address leaves out is kept.
         new.text, new.answer = new.text or old.text, old.answer

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from mcfv.ui import cache
+from mcfv.ui.plumbing import cache
 
 
 @pytest.fixture

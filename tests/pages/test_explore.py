@@ -2,7 +2,7 @@ import pytest
 
 import mcfv
 from mcfv.ui import HOME
-from mcfv.ui.samples import SAMPLES
+from mcfv.ui.state.samples import SAMPLES
 from tests import oracle
 
 TEXT = "A, 1, B, 2, A, 4\nB, 8"

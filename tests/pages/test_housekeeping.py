@@ -1,7 +1,7 @@
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from mcfv.ui import housekeeping
+from mcfv.ui.plumbing import housekeeping
 
 
 def test_a_page_from_another_site_is_refused_without_asking_an_outside_service(monkeypatch):

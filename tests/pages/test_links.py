@@ -3,8 +3,8 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from mcfv.ui.links import from_query, to_query
-from mcfv.ui.samples import SAMPLES
+from mcfv.ui.state.links import from_query, to_query
+from mcfv.ui.state.samples import SAMPLES
 
 # Links in format 1. Each must keep opening whole.
 STORED = [

@@ -6,11 +6,11 @@ import streamlit as st
 
 from mcfv.charts.diagram import diagram
 from mcfv.reading import HINTS
-from mcfv.ui import links
-from mcfv.ui.binding import bound, controlled
-from mcfv.ui.display import px
-from mcfv.ui.samples import SAMPLES
-from mcfv.ui.view import Source, View
+from mcfv.ui.plumbing.binding import bound, controlled
+from mcfv.ui.plumbing.display import px
+from mcfv.ui.state import links
+from mcfv.ui.state.samples import SAMPLES
+from mcfv.ui.state.view import Source, View
 from mcfv.worlds import MAX_SEED, WORLDS
 
 _SOURCES: dict[Source, str] = {

@@ -12,8 +12,8 @@ from mcfv.arithmetic import number, signed, symbol
 from mcfv.charts.palette import colours_of, ink_on
 from mcfv.estimation import Estimate
 from mcfv.returns import find_visits
-from mcfv.ui.display import asset
-from mcfv.ui.view import View
+from mcfv.ui.plumbing.display import asset
+from mcfv.ui.state.view import View
 from mcfv.walkthrough import Cursor
 
 _PAGE = 50
@@ -41,7 +41,9 @@ def show(view: View, result: Estimate, cursor: Cursor | None) -> None:
         if (step := st.session_state["strip"]["step"]) is not None:
             place.step = max(int(step), 0)
 
-    strip = st.components.v2.component("mcfv_strip", css=asset("strip.css"), js=asset("strip.js"))
+    strip = st.components.v2.component(
+        "mcfv_strip", css=asset("panels/strip.css"), js=asset("panels/strip.js")
+    )
     strip(key="strip", data=content, on_step_change=choose)
 
 

@@ -10,11 +10,12 @@ from mcfv import export
 from mcfv.charts.convergence import MOST_DOTS, convergence
 from mcfv.charts.heatmap import grid_of, heat_maps
 from mcfv.estimation import Estimate
-from mcfv.ui import controls, data, strip, values, walk
-from mcfv.ui.binding import bound
-from mcfv.ui.cache import cached
-from mcfv.ui.display import chart, px, say, zoom
-from mcfv.ui.view import View, current
+from mcfv.ui.panels import controls, strip, values, walk
+from mcfv.ui.plumbing.binding import bound
+from mcfv.ui.plumbing.cache import cached
+from mcfv.ui.plumbing.display import chart, px, say, zoom
+from mcfv.ui.state import data
+from mcfv.ui.state.view import View, current
 
 _HOW_IT_WORKS = r"""
 **The return** from a step is its reward plus the discounted return from the next step, and is 0

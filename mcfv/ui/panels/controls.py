@@ -11,9 +11,9 @@ from mcfv.charts.palette import PALETTE, first_states
 from mcfv.episodes import Episodes
 from mcfv.estimation import most_visited
 from mcfv.reading import clean_label
-from mcfv.ui.binding import bound, controlled
-from mcfv.ui.display import px
-from mcfv.ui.view import MOST_LINES, View
+from mcfv.ui.plumbing.binding import bound, controlled
+from mcfv.ui.plumbing.display import px
+from mcfv.ui.state.view import MOST_LINES, View
 
 _MOST_OPTIONS = 1_000
 

@@ -6,7 +6,8 @@ from typing import Any
 from streamlit.web import cli
 from streamlit.web.server.starlette import starlette_server
 
-from mcfv.ui import HOME, housekeeping
+from mcfv.ui import HOME
+from mcfv.ui.plumbing import housekeeping
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -11,10 +11,11 @@ from mcfv import practice
 from mcfv.arithmetic import exact
 from mcfv.episodes import Episodes, count
 from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
-from mcfv.ui import controls, data
-from mcfv.ui.binding import bound
-from mcfv.ui.display import px, say, table
-from mcfv.ui.view import View, current
+from mcfv.ui.panels import controls
+from mcfv.ui.plumbing.binding import bound
+from mcfv.ui.plumbing.display import px, say, table
+from mcfv.ui.state import data
+from mcfv.ui.state.view import View, current
 
 _MOST_EPISODES_LISTED = 8
 _MOST_STEPS_LISTED = 25

@@ -11,7 +11,7 @@ from mcfv.charts.comparisons import Measure
 from mcfv.estimation import DEFAULT_GAMMA
 from mcfv.practice import Task
 from mcfv.reading import Options
-from mcfv.ui.samples import SAMPLES
+from mcfv.ui.state.samples import SAMPLES
 
 Source: TypeAlias = Literal["sample", "paste", "upload", "world"]
 MOST_LINES = 12

@@ -12,7 +12,7 @@ from mcfv.charts.palette import colours_of
 from mcfv.episodes import Flags, count
 from mcfv.estimation import Estimate
 from mcfv.exercise import summary_line
-from mcfv.ui.display import number_column, px, say
+from mcfv.ui.plumbing.display import number_column, px, say
 from mcfv.walkthrough import Cursor
 
 MOST_ROWS_SENT = 5_000

@@ -10,8 +10,8 @@ from urllib.parse import quote_plus
 from mcfv.charts.comparisons import MEASURES
 from mcfv.episodes import MAX_STEPS, EpisodeError
 from mcfv.practice import LEVELS, TASKS
-from mcfv.ui.samples import SAMPLES
-from mcfv.ui.view import MOST_LINES, MOST_REPEATS, MOST_RUN_EPISODES, Place, Source, View
+from mcfv.ui.state.samples import SAMPLES
+from mcfv.ui.state.view import MOST_LINES, MOST_REPEATS, MOST_RUN_EPISODES, Place, Source, View
 from mcfv.worlds import MAX_SEED, WORLDS
 
 MAX_TEXT = 6_000

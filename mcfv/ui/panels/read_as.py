@@ -10,9 +10,9 @@ import streamlit as st
 from mcfv.arithmetic import exact
 from mcfv.episodes import EpisodeError
 from mcfv.reading import SPLITS, Ambiguous, Options, Preview, ReadError, Reading
-from mcfv.ui.binding import controlled
-from mcfv.ui.display import px, say, table
-from mcfv.ui.view import View
+from mcfv.ui.plumbing.binding import controlled
+from mcfv.ui.plumbing.display import px, say, table
+from mcfv.ui.state.view import View
 
 _TIMINGS = {"leaving": "On leaving the state", "arrival": "On arriving in the state"}
 

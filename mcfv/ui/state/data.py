@@ -10,11 +10,11 @@ import streamlit as st
 from mcfv.episodes import EpisodeError, Episodes, Progress
 from mcfv.estimation import Estimate, estimate
 from mcfv.reading import Reading, load
-from mcfv.ui import read_as
-from mcfv.ui.cache import cached
-from mcfv.ui.display import say
-from mcfv.ui.samples import SAMPLES
-from mcfv.ui.view import Place, View
+from mcfv.ui.panels import read_as
+from mcfv.ui.plumbing.cache import cached
+from mcfv.ui.plumbing.display import say
+from mcfv.ui.state.samples import SAMPLES
+from mcfv.ui.state.view import Place, View
 from mcfv.worlds import WORLDS, World
 
 _BYTES_A_STEP = 64  # the arrays of Episodes, and of both kinds of Visits

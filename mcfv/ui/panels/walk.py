@@ -6,8 +6,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from mcfv.episodes import Episodes
-from mcfv.ui.display import px
-from mcfv.ui.view import View
+from mcfv.ui.plumbing.display import px
+from mcfv.ui.state.view import View
 from mcfv.walkthrough import Cursor
 
 _SECONDS_A_BEAT = 0.6

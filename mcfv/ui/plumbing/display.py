@@ -18,7 +18,7 @@ from mcfv.charts.lines import Figure
 
 @cache
 def asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text("utf-8")
+    return (Path(__file__).parents[1] / name).read_text("utf-8")
 
 
 def zoom() -> float:

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 
 from mcfv.episodes import Progress
-from mcfv.ui.housekeeping import return_freed_memory
+from mcfv.ui.plumbing.housekeeping import return_freed_memory
 
 BUDGET = 2**30
 

@@ -12,12 +12,13 @@ from mcfv.arithmetic import number
 from mcfv.charts.comparisons import MEASURES, gamma_chart, methods_chart, repeats_chart
 from mcfv.charts.lines import Figure
 from mcfv.estimation import most_visited
-from mcfv.ui import controls, data
-from mcfv.ui.binding import bound
-from mcfv.ui.cache import cached
-from mcfv.ui.display import chart, number_column, px, say, table, zoom
-from mcfv.ui.values import MOST_ROWS_SENT
-from mcfv.ui.view import MOST_REPEATS, MOST_RUN_EPISODES, View, current
+from mcfv.ui.panels import controls
+from mcfv.ui.panels.values import MOST_ROWS_SENT
+from mcfv.ui.plumbing.binding import bound
+from mcfv.ui.plumbing.cache import cached
+from mcfv.ui.plumbing.display import chart, number_column, px, say, table, zoom
+from mcfv.ui.state import data
+from mcfv.ui.state.view import MOST_REPEATS, MOST_RUN_EPISODES, View, current
 
 _QUESTIONS = {
     "gamma": "What does γ do?",

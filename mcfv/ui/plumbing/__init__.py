@@ -1,0 +1,1 @@
+"""What makes Streamlit behave. Nothing here knows about Monte Carlo."""

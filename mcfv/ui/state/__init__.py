@@ -1,0 +1,1 @@
+"""What a visitor has chosen, its link, and the episodes that follow from it."""
