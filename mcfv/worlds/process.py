@@ -1,7 +1,7 @@
 """A Markov reward process: one transition table gives both its episodes and its true values."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Floats, Ints, check_gamma
 from mcfv.labels import state_order
+from mcfv.layout import Layout
 
 END = None
 MAX_SEED = 2**32 - 1
@@ -53,6 +54,8 @@ class World:
     """The state to look at first."""
     fields: tuple[str, ...] = ()
     """What the fields of a tuple state mean."""
+    layout: Layout = field(default_factory=Layout)
+    """How its source draws the states."""
 
     def true_values(self, gamma: float) -> "pd.Series[float]":
         """The solution of V = R + γ·P·V, by state."""
