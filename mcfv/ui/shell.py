@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from mcfv.ui.pages import compare, explore, practice
 from mcfv.ui.panels import sidebar
 from mcfv.ui.plumbing import binding, housekeeping
 from mcfv.ui.plumbing.display import asset, say
@@ -13,7 +14,18 @@ from mcfv.ui.state import links
 from mcfv.ui.state.view import current
 
 
-def show(page: StreamlitPage) -> None:
+def run() -> None:
+    # The icon is an emoji because a Material one is fetched from another host.
+    st.set_page_config("mcfv: Monte Carlo prediction", "🎲", layout="wide")
+    pages = [
+        st.Page(explore.page, title="Explore", default=True),
+        st.Page(compare.page, title="Compare", url_path="compare"),
+        st.Page(practice.page, title="Practice", url_path="practice"),
+    ]
+    _show(st.navigation(pages, position="top"))
+
+
+def _show(page: StreamlitPage) -> None:
     housekeeping.start()
     binding.start_run()
     _follow_link()
