@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mcfv import textbook
     from mcfv.episodes import EpisodeError, Episodes
     from mcfv.estimation import estimate
     from mcfv.exercise import first_visit_mc_prediction, initial_encounter_values
@@ -37,10 +38,13 @@ __all__ = [
     "initial_encounter_values",
     "parse",
     "read",
+    "textbook",
 ]
 
 
 def __getattr__(name: str) -> object:
+    if name == "textbook":
+        return import_module("mcfv.textbook")
     if name not in _HOMES:
         raise AttributeError(f"module 'mcfv' has no attribute {name!r}")
     return getattr(import_module(f"mcfv.{_HOMES[name]}"), name)

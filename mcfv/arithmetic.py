@@ -1,23 +1,84 @@
 """The sums behind an estimate, written out in plain text with the user's own numbers."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
 
+import numpy as np
+
+from mcfv.episodes import Floats
 from mcfv.estimation import Estimate
 
-_SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUB = str.maketrans("0123456789kt+", "₀₁₂₃₄₅₆₇₈₉ₖₜ₊")
 _SUPER = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
+Numbers = TypeVar("Numbers", float, Floats)
 
-def number(x: float) -> str:
-    """A number for reading: four decimals at most, or four digits if it is tiny or huge."""
-    plain = x == 0 or 1e-3 <= abs(x) < 1e9
-    text = f"{x + 0.0:.4f}".rstrip("0").rstrip(".") if plain else f"{x:.4g}"
-    return text.replace("-", "−")
+
+@dataclass(frozen=True)
+class Notation:
+    """How formulas name a step's reward. The numbers are the same in each."""
+
+    name: str
+    """Its name in links."""
+    index: str
+    """The letter that counts steps."""
+    reward_shift: int
+    """The reward for leaving step 0 is R₀ or R₁."""
+
+    def reward(self, k: int) -> str:
+        """The symbol for the reward on leaving step k."""
+        return symbol("R", k + self.reward_shift)
+
+    def one_step(self, k: int) -> str:
+        """The rule for one step, such as G₂ = R₂ + γ·G₃."""
+        return f"{symbol('G', k)} = {self.reward(k)} + γ·{symbol('G', k + 1)}"
+
+    @property
+    def reward_index(self) -> str:
+        """The subscript of any step's reward: k or t+1."""
+        return f"{self.index}+{self.reward_shift}" if self.reward_shift else self.index
+
+    @property
+    def rule(self) -> str:
+        """The rule for any step, such as Gₖ = Rₖ + γ·Gₖ₊₁."""
+        now, following = symbol("G", self.index), symbol("G", f"{self.index}+1")
+        return f"{now} = {symbol('R', self.reward_index)} + γ·{following}"
+
+
+DEFAULT_NOTATION = Notation("k", index="k", reward_shift=0)
+NOTATIONS = {n.name: n for n in (DEFAULT_NOTATION, Notation("t", index="t", reward_shift=1))}
+
+
+def rounded(x: Numbers, places: int = 4) -> Numbers:
+    """A number, or an array, rounded as by hand: a half goes away from zero."""
+    half = 0.5 + 1e-6  # 0.00015 is a half too, though its float is a little less
+    size = np.floor(abs(x) * 10.0**places + half) / 10.0**places
+    signed_size: Numbers = np.copysign(size, x) + 0.0
+    return signed_size
+
+
+def decimals(size: float) -> int | None:
+    """The decimals to show: four, or four digits below 0.001. None calls for an exponent."""
+    if size == 0 or 1e-3 <= abs(size) < 1e9:
+        return 4
+    if 1e-6 <= abs(size) < 1e-3:
+        return 3 - math.floor(math.log10(abs(size)))
+    return None
+
+
+def number(x: float, beside: float = 0.0) -> str:
+    """A number for reading. An error or margin gets the decimals of the value it is `beside`."""
+    places = decimals(max(abs(x), abs(beside)))
+    if places is None:
+        return f"{x:.4g}".replace("-", "−")
+    return f"{rounded(x, places):.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def signed(x: float) -> str:
     """A reward as it stands on an arrow: +3, −1 or 0."""
-    return "+" * bool(x > 0) + number(x)
+    return f"+{number(x)}" if x > 0 else number(x)
 
 
 def exact(gamma: float) -> str:
@@ -25,7 +86,7 @@ def exact(gamma: float) -> str:
     return repr(gamma).removesuffix(".0")
 
 
-def symbol(letter: str, k: int) -> str:
+def symbol(letter: str, k: int | str) -> str:
     """Such as G₁₂."""
     return letter + str(k).translate(_SUB)
 
@@ -43,7 +104,9 @@ def one_step(result: Estimate, episode: int, k: int) -> str:
     return f"{number(result.episodes.rewards[step])} + {exact(result.gamma)} × {_term(later)}"
 
 
-def return_equations(result: Estimate, episode: int, k: int) -> list[str]:
+def return_equations(
+    result: Estimate, episode: int, k: int, notation: Notation = DEFAULT_NOTATION
+) -> list[str]:
     """A step's return, from the next step's and as the discounted sum of the rewards to come."""
     span = result.episodes.span(episode)
     rewards, value = result.episodes.rewards[span][k:], number(result.returns[span][k])
@@ -52,9 +115,9 @@ def return_equations(result: Estimate, episode: int, k: int) -> list[str]:
         power = str(i).translate(_SUPER) if i > 1 else ""
         return f"{exact(result.gamma)}{power} × {_term(rewards[i])}" if i else number(rewards[0])
 
-    name, rule = symbol("G", k), f"{symbol('R', k)} + γ·{symbol('G', k + 1)}"
+    name = symbol("G", k)
     return [
-        f"{name} = {rule} = {one_step(result, episode, k)} = {value}",
+        f"{notation.one_step(k)} = {one_step(result, episode, k)} = {value}",
         f"{name} = {_sum(discounted, len(rewards), 5)} = {value}"
         if len(rewards) > 1
         else f"{name} = {value}, since no reward follows the last step",
@@ -63,7 +126,10 @@ def return_equations(result: Estimate, episode: int, k: int) -> list[str]:
 
 def mean(result: Estimate, state: str, most_terms: int = 4) -> str:
     """The numbers in a state's average, such as (2 + 4.45) / 2."""
-    returns = result.returns[result.visits_to(state)]
+    return _mean(result.returns[result.visits_to(state)], most_terms)
+
+
+def _mean(returns: Floats, most_terms: int = 4) -> str:
     terms = _sum(lambda i: number(returns[i]), len(returns), most_terms).replace("+ −", "− ")
     return f"({terms}) / {len(returns):,}" if len(returns) > 1 else f"{terms} / 1"
 
@@ -73,8 +139,8 @@ def average_equations(result: Estimate, episode: int, k: int) -> list[str]:
     span = result.episodes.span(episode)
     step = span.start + k
     state = result.episodes.labels[result.episodes.codes[step]]
-    result = result.until(step + 1)
-    steps = result.visits_to(state)
+    steps = result.chosen.of(result.episodes.codes[step])
+    steps = steps[: steps.searchsorted(step, "right")]
     n, sums = len(steps), result.returns[steps].cumsum()
     value, gain = number(sums[-1] / n), result.returns[step]
     if steps[-1] != step:
@@ -88,7 +154,7 @@ def average_equations(result: Estimate, episode: int, k: int) -> list[str]:
         old = sums[-2] / (n - 1)
         numbers = f"{number(old)} + ({number(gain)} − {_term(old)}) / {n:,}"
         update = f"V ← V + (G − V)/N = {numbers} = {value}"
-    return [f"{value_of(state)} = {mean(result, state)} = {value}", update]
+    return [f"{value_of(state)} = {_mean(result.returns[steps])} = {value}", update]
 
 
 def _term(x: float) -> str:

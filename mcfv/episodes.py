@@ -4,27 +4,26 @@ An episode is a list of steps (S₀, R₀) … (S_T, R_T), where R_k is the rewa
 leaving S_k. Sutton & Barto call the same number R_{k+1}.
 """
 
-import itertools
-import math
-import reprlib
-import struct
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from mcfv.arrays import Flags as Flags
+from mcfv.arrays import Floats as Floats
+from mcfv.arrays import Ints as Ints
+from mcfv.arrays import text_index
+from mcfv.errors import EpisodeError as EpisodeError
+from mcfv.errors import bad_reward
 from mcfv.labels import place_of, state_order
+from mcfv.pairs import Pairs as Pairs
+from mcfv.pairs import flatten
+from mcfv.visits import Counting, Visits, choose_visits
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Flags: TypeAlias = NDArray[np.bool_]
-Pairs: TypeAlias = Iterable[Iterable[Sequence[Any]]]
 Progress: TypeAlias = Callable[[float], None]
 """Told now and then what share of a long job is done, from 0 to 1."""
 
@@ -32,10 +31,6 @@ MAX_STEPS = 5_000_000
 """The most steps that a file or a simulation may hold."""
 MAX_REWARD = 1e100
 """Keeps returns, and their squares, far from overflow."""
-
-
-class EpisodeError(ValueError):
-    """The episodes can't be used. The message says what is wrong, where, and what to do."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,7 +75,7 @@ class Episodes:
             step = int((abs(rewards) <= MAX_REWARD).argmin())
             ends = lengths.cumsum()
             episode = int(ends.searchsorted(step, "right"))
-            raise _bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
+            raise bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
 
         # Labels go through plain loops, which let other threads run even if there are millions.
         used = np.flatnonzero(np.bincount(codes, minlength=len(labels)))
@@ -98,21 +93,7 @@ class Episodes:
     @classmethod
     def from_pairs(cls, episodes: Pairs) -> Self:
         """Episodes from lists of (state, reward) pairs. A state's label is `str(state)`."""
-        if isinstance(episodes, str | bytes) or not isinstance(episodes, Iterable):
-            raise EpisodeError("Expected lists of (state, reward) pairs. For text, use mcfv.parse.")
-        lists: list[Any] = list(episodes)
-        try:
-            try:
-                lengths = list(map(len, lists))
-            except TypeError:  # some episodes are iterators, such as zip(states, rewards)
-                lists = [list(episode) for episode in lists]
-                lengths = list(map(len, lists))
-            states = [state for episode in lists for state, _ in episode]
-            rewards = _packed([reward for episode in lists for _, reward in episode], "d")
-        except (TypeError, ValueError, OverflowError, struct.error):
-            raise _first_fault(lists) from None
-        codes, labels = _factorize(states)
-        return cls.from_arrays(codes, rewards, _packed(lengths, "q"), labels)
+        return cls.from_arrays(*flatten(episodes))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -138,11 +119,22 @@ class Episodes:
     @cached_property
     def states(self) -> "pd.Index[str]":
         """The labels as a pandas index."""
-        # In pieces, since other threads must wait while each is converted.
-        pieces = [self.labels[i : i + 100_000] for i in range(0, len(self.labels), 100_000)]
-        kind = pa.large_string()
-        text = pa.chunked_array([pa.array(piece, kind) for piece in pieces], kind).combine_chunks()
-        return pd.Index(pd.array(text, dtype="str"), name="state")
+        return text_index(self.labels, "state")
+
+    @cached_property
+    def first_visits(self) -> Visits:
+        """Each state's first visit in each episode. They are kept, since no γ changes them."""
+        return choose_visits(self.codes, self.lengths, "first")
+
+    @cached_property
+    def every_visit(self) -> Visits:
+        return choose_visits(self.codes, self.lengths, "every")
+
+    def visits(self, counting: Counting) -> Visits:
+        """`first_visits` or `every_visit`."""
+        if counting not in ("first", "every"):
+            raise EpisodeError(f'visits must be "first" or "every", not {counting!r}.')
+        return self.first_visits if counting == "first" else self.every_visit
 
     def has(self, state: str | None) -> bool:
         return state is not None and place_of(state, self.labels) is not None
@@ -179,7 +171,7 @@ class Episodes:
 
 
 def as_episodes(episodes: Episodes | Pairs) -> Episodes:
-    """The episodes themselves, or Episodes made from lists of pairs."""
+    """The old home of `mcfv.inputs.as_episodes`."""
     return episodes if isinstance(episodes, Episodes) else Episodes.from_pairs(episodes)
 
 
@@ -196,53 +188,3 @@ def check_gamma(gamma: float) -> float:
 def count(n: int, noun: str) -> str:
     """Such as "1 step" or "1,200 steps"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
-def _factorize(states: list[Any]) -> tuple[Ints, list[str]]:
-    """A code for each state, and each code's label."""
-    keys = states if _equal_ones_print_alike(states) else map(str, states)
-    code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
-    codes = _packed(list(map(code_of.__getitem__, keys)), "q")
-    return codes, list(map(str, code_of))
-
-
-def _equal_ones_print_alike(states: list[Any]) -> bool:
-    """Whether it is enough to print the distinct states. It is not for 1, 1.0 and True."""
-    kinds = set(map(type, states))
-    if kinds == {tuple} and len(set(map(len, states))) == 1:
-        fields = ([state[i] for state in states] for i in range(len(states[0])))
-        return all(map(_equal_ones_print_alike, fields))
-    return len(kinds) == 1 and issubclass(kinds.pop(), str | int | np.integer)
-
-
-def _packed(numbers: list[Any], code: str) -> NDArray[Any]:
-    """An array of numbers. This is faster than NumPy's own way, and refuses text and None."""
-    return np.frombuffer(struct.Struct(f"{len(numbers)}{code}").pack(*numbers), code)
-
-
-def _first_fault(episodes: list[Any]) -> EpisodeError:
-    """The error for the first thing that is not a list of (state, number) pairs."""
-    for e, episode in enumerate(episodes):
-        if not isinstance(episode, Iterable):
-            return EpisodeError(f"Episode {e + 1} is not a list of (state, reward) pairs.")
-        for k, step in enumerate(episode):
-            try:
-                _, reward = step
-            except (TypeError, ValueError):
-                return EpisodeError(
-                    f"Episode {e + 1}, step {k}: {reprlib.repr(step)} is not a (state, reward) "
-                    "pair. Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]]."
-                )
-            try:
-                math.isfinite(reward)
-            except (TypeError, ValueError, OverflowError):
-                return _bad_reward(e, k, reward)
-    return EpisodeError("Expected lists of (state, reward) pairs.")
-
-
-def _bad_reward(episode: int, step: int, reward: object) -> EpisodeError:
-    shown = reward if isinstance(reward, float) else reprlib.repr(reward)
-    return EpisodeError(
-        f"Episode {episode + 1}, step {step}: the reward {shown} is not a finite number "
-        "within ±1e100. Replace it with one, such as 0 or -1.5."
-    )

@@ -8,9 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from mcfv.episodes import Episodes, Floats, Ints, Pairs, as_episodes, check_gamma
-from mcfv.intervals import intervals, running_spread, spread_by_state
-from mcfv.returns import Counting, discounted_returns, find_visits
+from mcfv.episodes import Episodes, Floats, Ints, Pairs, check_gamma
+from mcfv.inputs import as_episodes
+from mcfv.intervals import intervals, spread_by_state
+from mcfv.returns import discounted_returns
+from mcfv.visits import Counting, Visits
 
 DEFAULT_GAMMA = 0.99
 
@@ -21,9 +23,18 @@ def estimate(
     """Estimate each state's value from its first visit in each episode, or from every visit."""
     gamma = check_gamma(gamma)
     episodes = as_episodes(episodes)
+
     returns = discounted_returns(episodes.rewards, episodes.offsets, gamma)
-    find_visits(episodes, visits)
-    return Estimate(episodes, gamma, visits, returns, seen=episodes.n_steps)
+    chosen = episodes.visits(visits)
+    averages = average(returns[chosen.steps], chosen.codes, chosen.n)
+
+    return Estimate(episodes, gamma, visits, returns, chosen, averages, seen=episodes.n_steps)
+
+
+def average(returns: Floats, codes: Ints, n: Ints) -> tuple[Floats, Ints]:
+    """V and N by state: the sum of a state's returns over their number, or NaN if it has none."""
+    sums = np.bincount(codes, weights=returns, minlength=len(n))
+    return sums / np.where(n > 0, n, np.nan), n
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +45,21 @@ class Estimate:
     gamma: float
     visits: Counting
     returns: Floats
+    chosen: Visits
+    averages: tuple[Floats, Ints]
     seen: int
 
     def until(self, step: int) -> Self:
         """The estimate as it stood before this place in the episodes' arrays."""
-        return replace(self, seen=step)
+        if step == self.seen:
+            return self
+        steps, codes = self.chosen.before(step)
+        n = np.bincount(codes, minlength=len(self.episodes.labels))
+        return replace(self, averages=average(self.returns[steps], codes, n), seen=step)
 
     def means(self) -> tuple[Floats, Ints]:
         """V and N by state code. V is NaN for a state that has not been visited."""
-        codes, returns = self._samples()
-        size = len(self.episodes.labels)
-        if self.seen == self.episodes.n_steps:
-            n = np.diff(find_visits(self.episodes, self.visits).bounds)
-        else:
-            n = np.bincount(codes, minlength=size)
-        return np.bincount(codes, returns, size) / np.where(n, n, np.nan), n
+        return self.averages
 
     @property
     def values(self) -> "pd.Series[float]":
@@ -62,7 +73,8 @@ class Estimate:
         means, n = self.means()
         spread = np.full(len(n), np.nan)  # every-visit returns are not independent
         if self.visits == "first":
-            spread = spread_by_state(*self._samples(), means)
+            steps, codes = self.chosen.before(self.seen)
+            spread = spread_by_state(codes, self.returns[steps], means)
         columns = {"value": means, "n": n, **intervals(means, n, spread)}
         return pd.DataFrame(columns, self.episodes.states)[n > 0]
 
@@ -79,7 +91,7 @@ class Estimate:
                 "state": data.states.take(data.codes[span]),
                 "reward": data.rewards[span],
                 "return": self.returns[span],
-                "first_visit": find_visits(data, "first").counted[span],
+                "first_visit": data.first_visits.counted[span],
             }
         )
 
@@ -88,7 +100,7 @@ class Estimate:
 
         An episode has a row for each state that it visits. The other estimates do not change.
         """
-        data, visits = self.episodes, find_visits(self.episodes, self.visits)
+        data, visits = self.episodes, self.chosen
         sums = self.returns[visits.by_state]
         for start, stop in pairwise(visits.bounds.tolist()):
             sums[start:stop].cumsum(out=sums[start:stop])
@@ -109,50 +121,32 @@ class Estimate:
     def visits_to(self, state: str) -> Ints:
         """The steps whose returns V(state) averages."""
         code = self.episodes.code_of(state)
-        steps = find_visits(self.episodes, self.visits).of(code)
+        steps = self.chosen.of(code)
         return steps[: steps.searchsorted(self.seen)]
 
+    # The rest of this file is old names for what is in `mcfv.curves`.
+
     def running_mean(self, state: str) -> Floats:
-        """V(state) after each of its returns in turn."""
-        returns = self.returns[self.visits_to(state)]
-        return np.asarray(returns.cumsum() / np.arange(1, len(returns) + 1))
+        from mcfv.curves import running_mean
+
+        return running_mean(self, state)
 
     def curves(self, states: Sequence[str], after: Ints) -> tuple[Floats, Ints]:
-        """V and N after these episodes (rows) for these states (columns). V starts as NaN."""
-        values = np.empty((len(after), len(states)))
-        n = np.empty(values.shape, np.intp)
-        for column, state in enumerate(states):
-            n[:, column] = self.visits_to(state).searchsorted(self.episodes.offsets[after])
-            values[:, column] = np.append(np.nan, self.running_mean(state))[n[:, column]]
-        return values, n
+        from mcfv.curves import curves
+
+        return curves(self, states, after)
 
     def band(self, state: str, after: Ints) -> pd.DataFrame:
-        """One state's interval (`low`, `high`, `rough`) after each of these episodes."""
-        curves, counts = self.curves([state], after)
-        values, n = curves[:, 0], counts[:, 0]
-        spread = np.full(len(n), np.nan)
-        if self.visits == "first":
-            spread = np.append(np.nan, running_spread(self.returns[self.visits_to(state)]))[n]
-        return pd.DataFrame({"episode": after, **intervals(values, n, spread)})
+        from mcfv.curves import band
 
-    def _samples(self) -> tuple[Ints, Floats]:
-        """The state and the return of each visit that counts."""
-        visits = find_visits(self.episodes, self.visits)
-        n = visits.steps.searchsorted(self.seen)
-        return visits.codes[:n], self.returns.take(visits.steps[:n])
+        return band(self, state, after)
 
 
 def thin(n: int, points: int = 150) -> Ints:
-    """The numbers 1 to n or, if there are over twice `points`, about that many of them.
+    from mcfv import curves
 
-    They cover both a linear and a logarithmic axis, and always include 1 and n.
-    """
-    if n <= 2 * points:
-        return np.arange(1, n + 1)
-    spaced = np.append(np.linspace(1, n, 2 * points // 3), np.geomspace(1, n, points // 2))
-    return np.unique(spaced.round().astype(np.intp))
+    return curves.thin(n, points)
 
 
 def most_visited(episodes: Episodes) -> Ints:
-    """State codes, from the one in most episodes to the one in fewest."""
-    return find_visits(episodes, "first").commonest
+    return episodes.first_visits.commonest

@@ -2,7 +2,6 @@
 
 from mcfv.episodes import Episodes, Pairs
 from mcfv.estimation import DEFAULT_GAMMA, Estimate, estimate
-from mcfv.returns import find_visits
 
 
 def first_visit_mc_prediction(
@@ -10,7 +9,7 @@ def first_visit_mc_prediction(
 ) -> dict[str, float]:
     """V(s) to six decimals, keyed by `str(state)` in order of first appearance."""
     result = estimate(episodes, gamma)
-    order = find_visits(result.episodes, "first").earliest.argsort().tolist()
+    order = result.chosen.earliest.argsort().tolist()
     labels, values = result.episodes.labels, result.means()[0].tolist()
     return {labels[code]: round(values[code], 6) + 0.0 for code in order}
 

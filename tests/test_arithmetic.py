@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from mcfv import estimate
-from mcfv.arithmetic import average_equations, number, return_equations
+from mcfv.arithmetic import NOTATIONS, average_equations, number, return_equations, rounded
 from tests.oracle import CLASSIC
 
 
@@ -36,3 +37,24 @@ def test_a_repeat_moves_the_average_only_when_every_visit_counts():
 )
 def test_a_small_number_never_reads_as_zero(x, text):
     assert number(x) == text
+
+
+@pytest.mark.parametrize(
+    ("x", "text"),
+    [(2.40625, "2.4063"), (-2.40625, "−2.4063"), (1.00015, "1.0002"), (2.40624999, "2.4062")],
+)
+def test_text_and_tables_round_a_half_as_by_hand(x, text):
+    assert number(x) == text
+    assert rounded(np.array([x])).tolist() == [float(text.replace("−", "-"))]
+
+
+def test_small_errors_are_in_fixed_point():
+    assert number(-0.000031234) == "−0.00003123"
+    assert number(0.00031234, beside=0.5) == "0.0003"
+    assert number(-1e-17, beside=0.5) == "0"
+
+
+def test_the_other_notation_renames_the_rewards_and_changes_no_number():
+    assert [n.rule for n in NOTATIONS.values()] == ["Gₖ = Rₖ + γ·Gₖ₊₁", "Gₜ = Rₜ₊₁ + γ·Gₜ₊₁"]
+    equations = return_equations(estimate(CLASSIC, 0.5), 2, 0, NOTATIONS["t"])
+    assert equations[0] == "G₀ = R₁ + γ·G₁ = −2 + 0.5 × 1.5 = −1.25"

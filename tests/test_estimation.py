@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import mcfv
-from mcfv.estimation import thin
+from mcfv.curves import band, curves, thin
 from tests import oracle
 
 VISITS = st.sampled_from(["first", "every"])
@@ -54,14 +54,14 @@ def test_history_curves_and_until_give_the_estimate_after_each_episode(episodes,
     episodes = list(filter(None, episodes))
     result = mcfv.estimate(episodes, gamma, visits)
     history, states = result.history(), result.episodes.labels
-    curves, _ = result.curves(states, np.arange(1, len(episodes) + 1))
+    lines, _ = curves(result, states, np.arange(1, len(episodes) + 1))
     for number, episode in enumerate(episodes, 1):
         expected = oracle.values(episodes[:number], gamma, visits)
         rows = history[history["episode"] == number]
         assert sorted(rows["state"]) == sorted({str(state) for state, _ in episode})
         assert rows["value"].tolist() == approx([expected[s] for s in rows["state"]], abs=1e-9)
         row = [expected.get(state, np.nan) for state in states]
-        assert curves[number - 1].tolist() == approx(row, abs=1e-9, nan_ok=True)
+        assert lines[number - 1].tolist() == approx(row, abs=1e-9, nan_ok=True)
         so_far = result.until(result.episodes.offsets[number]).values
         assert so_far.to_dict() == approx(expected, abs=1e-9)
 
@@ -95,7 +95,7 @@ def test_the_interval_is_students_t(n, t, rough, offset):
     error = statistics.stdev(returns) / n**0.5
     result = one_state([*returns, 1e15])
     assert result.until(n).table().iloc[0]["standard_error"] == approx(error, rel=1e-6)
-    for row in result.until(n).table().iloc[0], result.band("s", np.array([n])).iloc[0]:
+    for row in result.until(n).table().iloc[0], band(result, "s", np.array([n])).iloc[0]:
         assert (row["high"] - row["low"]) / 2 == approx(t * error, rel=1e-3)
         assert row["rough"] == rough
 
@@ -112,7 +112,7 @@ def test_the_interval_is_students_t(n, t, rough, offset):
 )
 def test_there_is_no_interval(result):
     assert result.table()[["low", "high"]].isna().all(axis=None)
-    assert result.band("s", thin(len(result.episodes)))["low"].isna().all()
+    assert band(result, "s", thin(len(result.episodes)))["low"].isna().all()
 
 
 def test_the_largest_rewards_do_not_overflow():
