@@ -28,6 +28,29 @@ def test_true_values_match_the_published_ones(name, gamma, expected, places):
     assert values.to_dict() == approx(expected, abs=0.5 * 10**-places)
 
 
+def test_the_four_by_three_world_matches_russell_and_norvigs_table():
+    published = {
+        3: [0.812, 0.868, 0.918, 1],
+        2: [0.762, None, 0.660, -1],
+        1: [0.705, 0.655, 0.611, 0.388],
+    }
+    expected = {
+        f"({column}, {row})": value
+        for row, values in published.items()
+        for column, value in enumerate(values, 1)
+        if value is not None
+    }
+    world = WORLDS["four-by-three"]
+    assert world.true_values(1).to_dict() == approx(expected, abs=0.0005)
+    assert set(world.sample(100).labels) == set(expected)
+    assert world.sample(1).state_fields == ("column", "row")
+
+
+def test_links_may_ask_for_as_many_episodes_as_they_always_could():
+    most = {"random-walk": 54, "student": 28, "loop": 48, "gridworld": 26, "blackjack": 314}
+    assert {name: WORLDS[name].most_episodes / 10_000 for name in most} == most
+
+
 @pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
 class TestEachWorld:
     def test_the_moves_from_each_state_have_probability_1(self, world):
@@ -56,6 +79,7 @@ PINNED = {
     "student": "4098cb38f9dcdc87",
     "loop": "bcd85f7ec9ceb6ce",
     "gridworld": "98c126abf633baf4",
+    "four-by-three": "714a8d0a5149a7ba",
     "blackjack": "c5c1a70913d5461e",
 }
 

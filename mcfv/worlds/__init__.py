@@ -2,8 +2,10 @@
 
 from itertools import product
 
+from mcfv.layout import Layout
 from mcfv.worlds import blackjack
-from mcfv.worlds.process import END, MAX_SEED, Move, World
+from mcfv.worlds.moves import END, Move
+from mcfv.worlds.process import MAX_SEED, World
 
 __all__ = ["END", "MAX_SEED", "WORLDS", "Move", "World"]
 
@@ -46,6 +48,26 @@ def _gridworld() -> list[Move]:
     return moves
 
 
+def _four_by_three() -> list[Move]:
+    up, left, right = (0, 1), (-1, 0), (1, 0)
+    policy = {
+        (1, 3): right, (2, 3): right, (3, 3): right,
+        (1, 2): up,                   (3, 2): up,
+        (1, 1): up,    (2, 1): left,  (3, 1): left,  (4, 1): left,
+    }  # fmt: skip
+    exits = {(4, 3): 1, (4, 2): -1}
+    moves = [Move(END, square, 1 / len(policy)) for square in policy]
+    for (x, y), (dx, dy) in policy.items():
+        for target, chance in (
+            ((x + dx, y + dy), 0.8),
+            ((x + dy, y + dx), 0.1),
+            ((x - dy, y - dx), 0.1),
+        ):
+            is_open = target in policy or target in exits
+            moves.append(Move((x, y), target if is_open else (x, y), chance, -0.04))
+    return moves + [Move(square, END, 1, reward) for square, reward in exits.items()]
+
+
 WORLDS = {
     "random-walk": World(
         "Random walk",
@@ -54,6 +76,7 @@ WORLDS = {
         _random_walk,
         gamma=1.0,
         featured="C",
+        initial=0.5,
     ),
     "student": World(
         "Student",
@@ -79,10 +102,21 @@ WORLDS = {
         featured="(1, 1)",
         fields=("row", "column"),
     ),
+    "four-by-three": World(
+        "4×3 world",
+        "Russell & Norvig's world under its best policy. A move slips to each side with "
+        "probability 0.1. A state is (column, row). Episodes start on any square with an arrow, "
+        "since from the book's (1, 1) they never reach (3, 1) or (4, 1).",
+        _four_by_three,
+        gamma=1.0,
+        featured="(1, 1)",
+        fields=("column", "row"),
+        layout=Layout(swap=True, flip_rows=True),
+    ),
     "blackjack": World(
         "Blackjack",
         "Stick on 20 or 21, otherwise hit. A state is (sum, dealer's card, usable ace). "
-        "Sutton & Barto, Example 5.1.",
+        "As in Sutton & Barto's Example 5.1, except that a natural counts as a plain 21.",
         blackjack.moves,
         gamma=1.0,
         featured="(20, 10, False)",

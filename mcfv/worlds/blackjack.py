@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from typing import TypeAlias
 
-from mcfv.worlds.process import END, Move
+from mcfv.worlds.moves import END, Move
 
 Hand: TypeAlias = tuple[int, bool]
 """The sum, and whether it counts an ace as 11."""
@@ -28,8 +28,7 @@ def moves() -> list[Move]:
         total, shown, usable = state
         if total >= 20:
             for (dealer, _), chance in _draw_to(17, _add(EMPTY, shown)).items():
-                reward = 1 if dealer > 21 else (total > dealer) - (total < dealer)
-                table.append(Move(state, END, chance, reward))
+                table.append(Move(state, END, chance, _outcome(total, dealer)))
             continue
         for card, chance in CARDS.items():
             new_total, new_usable = _add((total, usable), card)
@@ -40,12 +39,20 @@ def moves() -> list[Move]:
     return table
 
 
+def _outcome(total: int, dealer: int) -> int:
+    """The reward for sticking on this total."""
+    if dealer > 21 or total > dealer:
+        return 1
+    return 0 if total == dealer else -1
+
+
 def _add(hand: Hand, card: int) -> Hand:
     """The hand with one more card. An ace counts as 11 unless that would go bust."""
     total, usable = hand
-    lowest = total - 10 * usable + card
-    usable = (usable or card == 1) and lowest + 10 <= 21
-    return lowest + 10 * usable, usable
+    lowest = total + card - (10 if usable else 0)
+    if (usable or card == 1) and lowest + 10 <= 21:
+        return lowest + 10, True
+    return lowest, False
 
 
 @cache

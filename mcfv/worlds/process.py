@@ -1,6 +1,8 @@
 """A Markov reward process: one transition table gives both its episodes and its true values."""
 
-from collections.abc import Callable, Hashable, Mapping
+import hashlib
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
@@ -13,20 +15,11 @@ from numpy.typing import NDArray
 from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Floats, Ints, check_gamma
 from mcfv.labels import state_order
 from mcfv.layout import Layout
+from mcfv.worlds.moves import END, Move
 
-END = None
 MAX_SEED = 2**32 - 1
 
 Bits: TypeAlias = NDArray[np.uint64]
-
-
-class Move(NamedTuple):
-    """A row of a transition table. The move from END (with no reward) starts an episode."""
-
-    state: Hashable
-    following: Hashable
-    probability: float
-    reward: float = 0
 
 
 class _Table(NamedTuple):
@@ -56,6 +49,22 @@ class World:
     """What the fields of a tuple state mean."""
     layout: Layout = field(default_factory=Layout)
     """How its source draws the states."""
+    initial: float = 0.0
+    """The value from which its source starts every estimate, in methods that need one."""
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for worlds that give the same episodes and values, so a cache can go by it."""
+        labels, *arrays = self._table
+        digest = hashlib.sha256(repr((labels, self.fields, self.layout)).encode())
+        for array in arrays:
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        """The labels, in state order."""
+        return tuple(self._table.labels)
 
     def true_values(self, gamma: float) -> "pd.Series[float]":
         """The solution of V = R + γ·P·V, by state."""
@@ -64,16 +73,27 @@ class World:
 
     @cached_property
     def mean_length(self) -> float:
-        """The expected number of steps in an episode: its return if each step earned 1."""
+        """The expected number of steps in an episode."""
         table = self._table
         starts = table.state == len(table.labels)
-        lengths = self._solve(np.ones(len(table.state)), 1.0)
-        return float(table.probability[starts] @ lengths[table.following[starts]])
+        return float(table.probability[starts] @ self._steps_left(1.0)[table.following[starts]])
+
+    @cached_property
+    def longest_wait(self) -> float:
+        """The expected number of steps to the end, from the state where that is greatest.
+
+        It bounds the rare long episodes that `mean_length` hides.
+        """
+        return float(self._steps_left(1.0).max())
 
     @property
     def most_episodes(self) -> int:
         """A round number of episodes that stays within the step limit."""
-        return int(0.98 * MAX_STEPS / self.mean_length) // 10_000 * 10_000
+        # The total of MAX_STEPS or so has a variance of at most 2 × longest_wait × MAX_STEPS.
+        spare = max(0.02 * MAX_STEPS, 5 * math.sqrt(2 * self.longest_wait * MAX_STEPS))
+        most = int((MAX_STEPS - spare) / self.mean_length)
+        unit = 10_000 if most >= 10_000 else 100
+        return most // unit * unit
 
     def sample(self, n: int, seed: int = 0, skip: int = 0) -> Episodes:
         """The first n episodes of the run that the seed names, or the n after the first `skip`.
@@ -102,7 +122,12 @@ class World:
         steps = np.empty(lengths.sum(), np.intp)
         for k, (running, moves) in enumerate(taken[1:]):  # the first move only chose the start
             steps[starts[running] + k] = moves
-        return Episodes.from_arrays(table.state[steps], table.reward[steps], lengths, table.labels)
+        codes, rewards = table.state[steps], table.reward[steps]
+        return Episodes.from_arrays(codes, rewards, lengths, table.labels, state_fields=self.fields)
+
+    def _steps_left(self, gamma: float) -> Floats:
+        """Each state's expected number of steps to the end: its return if each step earned 1."""
+        return self._solve(np.ones(len(self._table.state)), gamma)
 
     def _solve(self, rewards: Floats, gamma: float) -> Floats:
         """Each state's expected return, given a reward for each move."""
@@ -122,9 +147,12 @@ class World:
         rows = [(code[move.state], code[move.following], *move[2:]) for move in moves]
         columns = zip(*sorted(rows, key=lambda row: row[0]), strict=True)
         state, following, probability, reward = map(np.array, columns)
+        # Rounded thirds must leave no gap that a draw could fall into.
+        probability = probability / np.bincount(state, probability)[state]
         so_far = pd.Series(probability).groupby(state).cumsum().to_numpy()
         threshold = (state << 32) + (so_far * 2**32).round().astype(np.int64)
-        return _Table(list(map(str, states)), state, following, probability, reward, threshold)
+        labels = list(map(str, states))
+        return _Table(labels, state, following, probability, reward.astype(float), threshold)
 
 
 def _scramble(counters: Bits) -> Bits:
