@@ -115,13 +115,16 @@ def return_equations(
         power = str(i).translate(_SUPER) if i > 1 else ""
         return f"{exact(result.gamma)}{power} × {_term(rewards[i])}" if i else number(rewards[0])
 
-    name = symbol("G", k)
-    return [
-        f"{notation.one_step(k)} = {one_step(result, episode, k)} = {value}",
-        f"{name} = {_sum(discounted, len(rewards), 5)} = {value}"
-        if len(rewards) > 1
-        else f"{name} = {value}, since no reward follows the last step",
-    ]
+    name, is_cut = symbol("G", k), result.episodes.cut_off[episode - 1]
+    if len(rewards) > 1:
+        in_full = f"{name} = {_sum(discounted, len(rewards), 5)} = {value}"
+        if is_cut:
+            in_full += ", up to the cut"
+    elif is_cut:
+        in_full = f"{name} = {value}: the episode was cut off, so later rewards are missing"
+    else:
+        in_full = f"{name} = {value}, since no reward follows the last step"
+    return [f"{notation.one_step(k)} = {one_step(result, episode, k)} = {value}", in_full]
 
 
 def mean(result: Estimate, state: str, most_terms: int = 4) -> str:
@@ -157,12 +160,16 @@ def average_equations(result: Estimate, episode: int, k: int) -> list[str]:
     return [f"{value_of(state)} = {_mean(result.returns[steps])} = {value}", update]
 
 
+def abridged(term: Callable[[int], str], n: int, most: int) -> list[str]:
+    """The terms 0 to n − 1, with dots for the middle ones if there are too many."""
+    if n <= most + 1:  # the dots would stand for only one
+        return [*map(term, range(n))]
+    return [*map(term, range(most - 1)), "…", term(n - 1)]
+
+
 def _term(x: float) -> str:
     return f"({number(x)})" if x < 0 else number(x)
 
 
 def _sum(term: Callable[[int], str], n: int, most: int) -> str:
-    """The terms 0 to n − 1 joined by +, without the middle ones if there are too many."""
-    if n <= most + 1:  # the dots would stand for only one
-        return " + ".join(map(term, range(n)))
-    return " + ".join([*map(term, range(most - 1)), "…", term(n - 1)])
+    return " + ".join(abridged(term, n, most))

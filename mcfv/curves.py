@@ -27,11 +27,14 @@ def curves(result: Estimate, states: Sequence[str], after: Ints) -> tuple[Floats
 
 
 def band(result: Estimate, state: str, after: Ints) -> pd.DataFrame:
-    """One state's interval (`low`, `high`, `rough`) after each of these episodes."""
+    """One state's interval (`low`, `high`, `rough`) after each of these episodes.
+
+    There is none anywhere if the state's latest interval is withheld.
+    """
     lines, counts = curves(result, [state], after)
     values, n = lines[:, 0], counts[:, 0]
     spread = np.full(len(n), np.nan)
-    if result.visits == "first":
+    if result.visits == "first" and not result.withheld[result.episodes.code_of(state)]:
         spread = np.append(np.nan, running_spread(result.returns[result.visits_to(state)]))[n]
     return pd.DataFrame({"episode": after, **intervals(values, n, spread)})
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from mcfv.episodes import Episodes, Floats, Ints, Pairs, check_gamma
+from mcfv.completion import Completion, complete
+from mcfv.episodes import Episodes, Flags, Floats, Ints, Pairs, check_gamma
 from mcfv.inputs import as_episodes
 from mcfv.intervals import intervals, spread_by_state
 from mcfv.returns import discounted_returns
@@ -69,14 +72,43 @@ class Estimate:
         return values if n.all() else values[n > 0]
 
     def table(self) -> pd.DataFrame:
-        """By state: `value`, `n`, `standard_error`, 95% interval (`low`, `high`) and `rough`."""
+        """By state: `value`, `n`, `standard_error`, 95% interval (`low`, `high`) and `rough`.
+
+        Where episodes were cut off, also the share of returns `cut_off` and the `completed` value.
+        """
+        means, n = self.means()
+        table = pd.DataFrame({"value": means, "n": n, **self._intervals}, self.episodes.states)
+        if self.completion is not None:
+            table.loc[self.withheld, ["low", "high"]] = np.nan
+            table.loc[self.withheld, "rough"] = False
+            table["cut_off"] = self.completion.share
+            table["completed"] = means + self.completion.shift
+        return table[n > 0]
+
+    @cached_property
+    def completion(self) -> Completion | None:
+        """What cutting episodes off did to the values, or None if no episode was cut off."""
+        if not self.episodes.cut_off.any():
+            return None
+        steps, _ = self.chosen.before(self.seen)
+        return complete(self.episodes, self.gamma, steps, *self.means())
+
+    @property
+    def withheld(self) -> Flags:
+        """By state code, whether cut-off episodes make its interval false, so that it has none."""
+        if self.completion is None:
+            return np.zeros(len(self.episodes.labels), bool)
+        return self.completion.falsifies(self._intervals["high"] - self.means()[0])
+
+    @cached_property
+    def _intervals(self) -> dict[str, NDArray[Any]]:
+        """The intervals about V, before any is withheld."""
         means, n = self.means()
         spread = np.full(len(n), np.nan)  # every-visit returns are not independent
         if self.visits == "first":
             steps, codes = self.chosen.before(self.seen)
             spread = spread_by_state(codes, self.returns[steps], means)
-        columns = {"value": means, "n": n, **intervals(means, n, spread)}
-        return pd.DataFrame(columns, self.episodes.states)[n > 0]
+        return intervals(means, n, spread)
 
     def steps(self, episode: int | None = None) -> pd.DataFrame:
         """One episode's steps, or all, each with its `return` and `first_visit` flag."""

@@ -3,6 +3,7 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -27,7 +28,10 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def to_json(episodes: Episodes) -> bytes:
-    """A list of episodes, one a line, each a list of [label, reward] pairs."""
+    """A list of episodes, one a line, each a list of [label, reward] pairs.
+
+    If any was cut off, each is instead {"steps": that list, "truncated": true or false}.
+    """
     if not len(episodes):
         return b"[]\n"
     text = pa.large_string()
@@ -36,4 +40,11 @@ def to_json(episodes: Episodes) -> bytes:
     steps = pc.binary_join_element_wise(labels.take(episodes.codes), rewards, pa.scalar(",", text))
     lists = pa.LargeListArray.from_arrays(episodes.offsets, steps)
     lines = pc.binary_join(lists, pa.scalar("],[", text)).to_pylist()
+    if episodes.cut_off.any():
+        flags = np.where(episodes.cut_off, "true", "false").tolist()
+        objects = (
+            f'{{"steps": [[{line}]], "truncated": {flag}}}'
+            for line, flag in zip(lines, flags, strict=True)
+        )
+        return ("[" + ",\n".join(objects) + "]\n").encode()
     return ("[[[" + "]],\n[[".join(lines) + "]]]\n").encode()

@@ -38,3 +38,32 @@ def samples(episodes, gamma, visits="first"):
 
 def values(episodes, gamma, visits="first"):
     return {s: float(sum(g) / len(g)) for s, g in samples(episodes, gamma, visits).items()}
+
+
+def completed(episodes, cut_off, gamma, visits="first", seen=None):
+    """V(s) = mean(G_f − w·R_T + w·V(S_T)) by elimination, or None if that has no one answer.
+
+    Only the first `seen` steps' returns are averaged.
+    """
+    rows = defaultdict(lambda: defaultdict(Fraction))
+    step = 0
+    for episode, is_cut in zip(episodes, cut_off, strict=True):
+        states = [str(state) for state, _ in episode]
+        for k, state in enumerate(states):
+            step += 1
+            if (visits == "every" or states.index(state) == k) and (seen is None or step <= seen):
+                w = Fraction(gamma) ** (len(episode) - 1 - k) if is_cut else 0
+                rows[state][state] += 1
+                rows[state][states[-1]] -= w
+                rows[state][None] += discounted_sum(episode[k:], gamma) - w * episode[-1][1]
+    if any(size and state not in [*rows, None] for r in rows.values() for state, size in r.items()):
+        return None
+    for state, pivot in rows.items():
+        if not pivot[state]:
+            return None
+        for row in rows.values():
+            if row is not pivot:
+                factor = row[state] / pivot[state]
+                for column, size in pivot.items():
+                    row[column] -= factor * size
+    return {state: float(row[None] / row[state]) for state, row in rows.items()}
