@@ -22,6 +22,8 @@ from mcfv.errors import bad_reward
 from mcfv.labels import place_of, state_order
 from mcfv.pairs import Pairs as Pairs
 from mcfv.pairs import flatten
+from mcfv.preview import MOST_ROWS, html_table
+from mcfv.rounding import signed
 from mcfv.visits import Counting, Visits, choose_visits
 
 Progress: TypeAlias = Callable[[float], None]
@@ -108,6 +110,12 @@ class Episodes:
     def __repr__(self) -> str:
         return f"<Episodes: {self.describe()}>"
 
+    def _repr_html_(self) -> str:
+        numbers = range(1, min(len(self), MOST_ROWS) + 1)
+        rows = [(n, self.lengths[n - 1], self.chain(n, most_steps=6)) for n in numbers]
+        table = pd.DataFrame(rows, columns=["episode", "steps", "states and rewards"])
+        return html_table(self.describe(), table, len(self))
+
     @property
     def n_steps(self) -> int:
         return len(self.codes)
@@ -163,6 +171,17 @@ class Episodes:
         return self.from_arrays(
             codes, rewards, [len(codes)], self.labels, cut_off, self.state_fields
         )
+
+    def chain(self, number: int, most_steps: int) -> str:
+        """An episode on one line: A +3 → B −4 → end."""
+        span = self.span(number)
+        steps = range(span.start, span.stop)
+        links = [
+            f"{self.labels[self.codes[i]]} {signed(self.rewards[i])}" for i in steps[:most_steps]
+        ]
+        if len(steps) > most_steps:
+            links.append("…")
+        return " → ".join([*links, "cut off" if self.cut_off[number - 1] else "end"])
 
     def describe(self) -> str:
         """Such as "2 episodes, 7 steps, 3 states"."""

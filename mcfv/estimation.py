@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mcfv.completion import Completion, complete
 from mcfv.episodes import Episodes, Flags, Floats, Ints, Pairs, check_gamma
 from mcfv.inputs import as_episodes
 from mcfv.intervals import intervals, spread_by_state
+from mcfv.notes import bias_note, no_answer_note, withheld_note
+from mcfv.preview import MOST_ROWS, html_table
 from mcfv.returns import discounted_returns
 from mcfv.visits import Counting, Visits
+
+if TYPE_CHECKING:
+    from mcfv.completion import Completion
 
 DEFAULT_GAMMA = 0.99
 
@@ -40,7 +44,7 @@ def average(returns: Floats, codes: Ints, n: Ints) -> tuple[Floats, Ints]:
     return sums / np.where(n > 0, n, np.nan), n
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Estimate:
     """Every step's return, and the averages over the first `seen` steps (normally all)."""
 
@@ -51,6 +55,19 @@ class Estimate:
     chosen: Visits
     averages: tuple[Floats, Ints]
     seen: int
+
+    def __repr__(self) -> str:
+        return f"<Estimate: {self._describe()}>"
+
+    def _repr_html_(self) -> str:
+        table = self.table()
+        rows = table.head(MOST_ROWS).drop(columns="standard_error")
+        if rows["low"].isna().all():
+            rows = rows.drop(columns=["low", "high", "rough"])
+        return html_table(self._describe(), rows.reset_index(), len(table), self.notes())
+
+    def _describe(self) -> str:
+        return f"{self.visits}-visit values at γ = {self.gamma}, from {self.episodes.describe()}"
 
     def until(self, step: int) -> Self:
         """The estimate as it stood before this place in the episodes' arrays."""
@@ -85,11 +102,26 @@ class Estimate:
             table["completed"] = means + self.completion.shift
         return table[n > 0]
 
+    def notes(self) -> list[str]:
+        """If episodes were cut off: which way V is off, and why the table lacks what it does."""
+        if self.completion is None or not (self.completion.share > 0).any():
+            return []
+        begun = self.episodes.episode_of(self.seen - 1)
+        shifts = self.completion.shift[self.completion.share > 0]
+        notes = [bias_note(self.episodes.cut_off[:begun], shifts, self.means()[0])]
+        if unanswered := int(np.isnan(shifts).sum()):
+            notes.append(no_answer_note(unanswered, self.gamma))
+        if withheld := int(self.withheld.sum()):
+            notes.append(withheld_note(withheld))
+        return notes
+
     @cached_property
-    def completion(self) -> Completion | None:
+    def completion(self) -> "Completion | None":
         """What cutting episodes off did to the values, or None if no episode was cut off."""
         if not self.episodes.cut_off.any():
             return None
+        from mcfv.completion import complete  # slow to import, and most data never needs it
+
         steps, _ = self.chosen.before(self.seen)
         return complete(self.episodes, self.gamma, steps, *self.means())
 

@@ -2,50 +2,29 @@
 
 import numpy as np
 
-from mcfv.arithmetic import number
-from mcfv.episodes import Floats, count
-from mcfv.estimation import Estimate
+from mcfv.episodes import Flags, Floats, count
+from mcfv.rounding import number
 
 _MOSTLY = 0.9
 
 
-def cut_off_notes(result: Estimate) -> list[str]:
-    """Those of `bias_note`, `no_answer_note` and `withheld_note` that have something to say."""
-    notes = bias_note(result), no_answer_note(result), withheld_note(result)
-    return [note for note in notes if note]
+def bias_note(cut_off: Flags, shifts: Floats, values: Floats) -> str:
+    """Which way V is off and by about how much, from the shifts of states with cut-off returns."""
+    cut = int(cut_off.sum())
+    cause = f"{cut:,} of {count(len(cut_off), 'episode')} {'was' if cut == 1 else 'were'} cut off"
+    return f"{cause}, {_effect(shifts, np.nanmax(abs(values)))}."
 
 
-def bias_note(result: Estimate) -> str:
-    """One sentence on which way V is off, and by about how much. Empty if nothing is cut off."""
-    if result.completion is None:
-        return ""
-    begun = int(result.episodes.episode_of(result.seen - 1))
-    cut = int(result.episodes.cut_off[:begun].sum())
-    if not cut:
-        return ""
-    cause = f"{cut:,} of {count(begun, 'episode')} {'was' if cut == 1 else 'were'} cut off"
-    shifts = result.completion.shift[result.completion.share > 0]
-    return f"{cause}, {_effect(shifts, np.nanmax(abs(result.means()[0])))}."
-
-
-def no_answer_note(result: Estimate) -> str:
-    """Why some states have no completed value. Empty if all have one."""
-    if result.completion is None:
-        return ""
-    states = int(np.isnan(result.completion.shift).sum())
-    if not states:
-        return ""
+def no_answer_note(states: int, gamma: float) -> str:
+    """Why this many states have no completed value."""
     reason = "too much rests on states that no episode goes on from"
-    if result.gamma == 1:
-        reason = "at γ = 1 there is none once a state is reached from which no episode ever ends"
+    if gamma == 1:
+        reason = "at γ = 1 there is none if a state can be reached from which no episode ever ends"
     return f"No completed value for {count(states, 'state')}: {reason}."
 
 
-def withheld_note(result: Estimate) -> str:
-    """Why some intervals are not shown. Empty if none is withheld."""
-    states = int(result.withheld.sum())
-    if not states:
-        return ""
+def withheld_note(states: int) -> str:
+    """Why this many states' intervals are not shown."""
     return (
         f"No 95% interval for {count(states, 'state')}: "
         "with returns cut off, it would miss the true value too often."

@@ -12,7 +12,6 @@ from mcfv import Episodes, estimate
 from mcfv.arithmetic import return_equations
 from mcfv.curves import band
 from mcfv.export import to_json
-from mcfv.notes import bias_note, cut_off_notes, no_answer_note, withheld_note
 from tests import oracle
 
 
@@ -48,7 +47,7 @@ def test_completed_values_match_exact_arithmetic(runs, gamma, visits, seen):
 def test_a_reward_of_1_for_ever_is_completed_to_the_geometric_series():
     result = estimate(flagged([[("s", 1)] * 3], [True]), 0.5)
     assert result.table().loc["s", ["value", "cut_off", "completed"]].tolist() == [1.75, 1, 2]
-    assert cut_off_notes(result) == ["1 of 1 episode was cut off, so V is too low, by about 0.25."]
+    assert result.notes() == ["1 of 1 episode was cut off, so V is too low, by about 0.25."]
     assert return_equations(result, 1, 1)[1] == "G₁ = 1 + 0.5 × 1 = 1.5, up to the cut"
     assert "cut off, so later rewards are missing" in return_equations(result, 1, 2)[1]
 
@@ -64,14 +63,14 @@ def test_a_reward_of_1_for_ever_is_completed_to_the_geometric_series():
 def test_one_sentence_says_which_way_v_is_off(a, b, effect):
     episodes = flagged([[("C", 5)], [("A", a)] * 2, [("B", b)] * 2], [False, True, True])
     result = estimate(episodes, 0.5)
-    assert bias_note(result) == f"2 of 3 episodes were cut off, {effect}."
-    assert cut_off_notes(result.until(0)) == cut_off_notes(result.until(1)) == []
+    assert result.notes()[0] == f"2 of 3 episodes were cut off, {effect}."
+    assert result.until(0).notes() == result.until(1).notes() == []
 
 
 def test_data_with_no_cut_off_gains_nothing():
     result = estimate(oracle.FIVE, 0.9)
     assert list(result.table()) == ["value", "n", "standard_error", "low", "high", "rough"]
-    assert cut_off_notes(result) == []
+    assert result.notes() == []
 
 
 def test_at_gamma_0_no_return_lacks_anything():
@@ -87,7 +86,7 @@ def test_at_gamma_1_what_leads_to_a_state_that_never_ends_has_no_answer():
     table = result.table()
     assert table["completed"].tolist() == approx([np.nan, 5, np.nan], nan_ok=True)
     assert np.isnan(table.loc["A", "low"])
-    assert no_answer_note(result).startswith("No completed value for 2 states: at γ = 1")
+    assert result.notes()[1].startswith("No completed value for 2 states: at γ = 1")
 
 
 def test_a_state_seen_only_at_the_cut_spoils_only_the_values_that_rest_on_it():
@@ -95,7 +94,7 @@ def test_a_state_seen_only_at_the_cut_spoils_only_the_values_that_rest_on_it():
     result = estimate(flagged(pairs, [True, True] + [False] * 99), 0.9)
     expected = {"common": 1.009, "new": np.nan, "rare": np.nan}
     assert result.table()["completed"].to_dict() == approx(expected, nan_ok=True)
-    assert "2 states" in no_answer_note(result)
+    assert "2 states" in result.notes()[1]
 
 
 @pytest.mark.parametrize("gamma", [0.99, 1])
@@ -178,9 +177,9 @@ def test_at_the_usual_time_limits_completing_mends_most_of_the_error(request, na
     result = game.estimate(n, seed=0)
     table = game.table(result)
     assert error(table, "completed") < error(table, "value") / 5
-    assert f"V is too {way}" in bias_note(result)
+    assert f"V is too {way}" in result.notes()[0]
     assert result.withheld.mean() > 0.95
-    assert f"{result.withheld.sum()} states" in withheld_note(result)
+    assert f"{result.withheld.sum()} states" in result.notes()[-1]
     state = result.episodes.labels[result.withheld.argmax()]
     assert band(result, state, np.array([n // 2, n]))["low"].isna().all()
 

@@ -65,3 +65,13 @@ def test_episodes_cannot_be_changed():
     episodes = Episodes.from_pairs([[("A", 1)]])
     with pytest.raises(ValueError, match="read-only"):
         episodes.rewards[0] = 2
+
+
+def test_a_notebook_shows_the_first_episodes_and_labels_stay_text():
+    episodes = Episodes.from_arrays([0] * 101, [1] * 101, [1, 50] + [1] * 50, ["<b>"], True)
+    html = episodes._repr_html_()
+    assert "<b>" not in html
+    assert "<td>&lt;b&gt; +1 → cut off</td>" in html
+    assert "+1 → … → cut off" in html
+    assert "… and 42 more." in html
+    assert "0 episodes" in Episodes.from_pairs([])._repr_html_()

@@ -123,3 +123,12 @@ def test_the_largest_rewards_do_not_overflow():
 def test_an_unknown_kind_of_visit_is_an_error():
     with pytest.raises(mcfv.EpisodeError, match='"first" or "every"'):
         mcfv.estimate(oracle.FIVE, 1, "last")
+
+
+def test_a_notebook_shows_the_first_values_and_labels_stay_text():
+    html = mcfv.estimate([[(f"<i>{i}", 2.40625)] for i in range(25)], 1)._repr_html_()
+    assert "<i>" not in html
+    assert "<td>&lt;i&gt;0</td>" in html
+    assert html.count("<td>2.4063</td>") == 10
+    assert "… and 15 more." in html
+    assert "0 episodes" in mcfv.estimate([])._repr_html_()
