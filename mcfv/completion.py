@@ -49,8 +49,7 @@ def complete(episodes: Episodes, gamma: float, steps: Ints, values: Floats, n: I
     size = len(values)
     steps, ends = _cut_off_visits(episodes, steps)
     codes, last_codes = episodes.codes[steps], episodes.codes[ends]
-    divisor = np.where(n > 0, n, np.nan)
-    share = np.bincount(codes, minlength=size) / divisor
+    share = np.bincount(codes, minlength=size) / np.maximum(n, 1)
     if gamma == 0 or not len(steps):  # no return lacks anything
         return Completion(share, np.zeros(size), np.zeros(size))
 
@@ -64,8 +63,9 @@ def complete(episodes: Episodes, gamma: float, steps: Ints, values: Floats, n: I
     # A value is settled by returns that end or are discounted. A stop that leads to none is stuck:
     # its equation says no more than V = V.
     is_anchored = np.bincount(codes[w == 1], minlength=size) < n
-    is_stuck = ~_leads_to(weights[stops], is_anchored[stops])
-    moves = sparse.csr_array(sparse.diags_array(np.where(is_stuck, 0.0, 1.0)) @ weights[stops])
+    among_stops = weights[stops]
+    is_stuck = ~_leads_to(among_stops, is_anchored[stops])
+    moves = sparse.csr_array(sparse.diags_array(np.where(is_stuck, 0.0, 1.0)) @ among_stops)
 
     def passed_back(gains: Floats) -> Floats:
         """What each state gets from the stops, if they gain this much and pass it on."""
@@ -75,7 +75,7 @@ def complete(episodes: Episodes, gamma: float, steps: Ints, values: Floats, n: I
     if not is_stuck.any():
         return Completion(share, shift, np.zeros(size))
     if gamma == 1:  # an unseen tail could be of any size
-        shift[weights[:, _leads_to(weights[stops], is_stuck)].sum(axis=1) > 0] = np.nan
+        shift[weights[:, _leads_to(among_stops, is_stuck)].sum(axis=1) > 0] = np.nan
         return Completion(share, shift, np.zeros(size))
     unseen = passed_back(np.where(is_stuck, gamma, 0.0))
     largest = abs(np.nan_to_num(values + shift)).max()

@@ -113,7 +113,7 @@ class Episodes:
     def _repr_html_(self) -> str:
         numbers = range(1, min(len(self), MOST_ROWS) + 1)
         rows = [(n, self.lengths[n - 1], self.chain(n, most_steps=6)) for n in numbers]
-        table = pd.DataFrame(rows, columns=["episode", "steps", "states and rewards"])
+        table = pd.DataFrame(rows, columns=["episode", "steps", "state reward → …"])
         return html_table(self.describe(), table, len(self))
 
     @property
@@ -146,6 +146,15 @@ class Episodes:
 
     def has(self, state: str | None) -> bool:
         return state is not None and place_of(state, self.labels) is not None
+
+    def find(self, state: object) -> int | None:
+        """The code of the state that a Python object names, if there is one."""
+        code = place_of(str(state), self.labels)
+        if code is None and isinstance(state, tuple):
+            # Gymnasium's blackjack gives 0 and 1 where its users write False and True.
+            numbers = tuple(int(field) if isinstance(field, bool) else field for field in state)
+            return place_of(str(numbers), self.labels)
+        return code
 
     def code_of(self, state: str) -> int:
         """A label's place in `labels`. An unknown one is a KeyError."""

@@ -56,6 +56,20 @@ class Estimate:
     averages: tuple[Floats, Ints]
     seen: int
 
+    def __getitem__(self, state: object) -> float:
+        """V(state), by the caller's own key. An unvisited state is a KeyError."""
+        code = self.episodes.find(state)
+        means, n = self.means()
+        if code is None or n[code] == 0:
+            raise KeyError(state)
+        return float(means[code])
+
+    def __contains__(self, state: object) -> bool:
+        code = self.episodes.find(state)
+        return code is not None and bool(self.means()[1][code] > 0)
+
+    __iter__ = None  # or Python would try result[0], result[1], …
+
     def __repr__(self) -> str:
         return f"<Estimate: {self._describe()}>"
 

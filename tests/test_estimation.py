@@ -132,3 +132,14 @@ def test_a_notebook_shows_the_first_values_and_labels_stay_text():
     assert html.count("<td>2.4063</td>") == 10
     assert "… and 15 more." in html
     assert "0 episodes" in mcfv.estimate([])._repr_html_()
+
+
+def test_values_are_found_by_the_callers_own_keys():
+    result = mcfv.estimate([[(0, 1), ((20, 10, False), 2), ((12, 1, 1), 4), ("A", 8)]], 1)
+    keys = 0, "0", np.int64(0), (20, 10, False), (12, 1, True), "A"
+    assert [result[key] for key in keys] == [15, 15, 15, 14, 12, 8]
+    assert all(key in result for key in keys)
+    for estimate, unvisited in (result, 1), (result.until(1), "A"):
+        assert unvisited not in estimate
+        with pytest.raises(KeyError):
+            estimate[unvisited]
