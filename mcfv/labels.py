@@ -1,19 +1,61 @@
-"""A state is its text label. This module puts labels in the order that people expect."""
+"""A state is its text label. This module spells labels, and puts them in a natural order."""
 
 import re
 import struct
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+from mcfv.spelling import NUMBER, STRING, WRAPPER
+
+MAX_LABEL = 200
+
 # Inside a name only digits count: the hyphen in `room-2` is no minus sign.
-_NUMBER_OR_DIGITS = re.compile(rf"(?<![\w.]){_NUMBER}|[0-9]+")
+_NUMBER_OR_DIGITS = re.compile(rf"(?<![\w.]){NUMBER}|[0-9]+")
+_TUPLE_PART = re.compile(rf"\s*({STRING}|[()\[\],]|[^()\[\],]+)")
+_SIMPLE_STRING = re.compile(r"""^"([^'"\\]*)"$""")
+_DEPTH_CHANGE = {"(": 1, "[": 1, ")": -1, "]": -1}
+_IN_A_TUPLE = {"[": "(", "]": ")", ",": ", ", "true": "True", "false": "False", "null": "None"}
+_IN_A_TUPLE |= {"np.True_": "True", "np.False_": "False"}
+
+
+def label_of(state: object) -> str:
+    """The label of a Python object: the same as if it were printed and read from a file."""
+    if isinstance(state, np.ndarray):
+        return label_of(tuple(state) if state.ndim else state[()])
+    if not isinstance(state, list | tuple) or hasattr(state, "_fields"):
+        return clean_label(str(state))
+    fields = [repr(str(field)) if isinstance(field, str) else label_of(field) for field in state]
+    return f"({fields[0]},)" if len(fields) == 1 else f"({', '.join(fields)})"
+
+
+def clean_label(text: str) -> str:
+    """The label that a text names: outer spaces go, and `(0,1)` and `[0, 1]` become `(0, 1)`."""
+    text = text.strip()
+    if ("(" not in text and "[" not in text) or len(text) > 10 * MAX_LABEL:
+        return text
+    cleaner = _as_tuple(re.sub(WRAPPER, r"\1", text, flags=re.ASCII))
+    return text if cleaner == text else clean_label(cleaner)
+
+
+def _as_tuple(text: str) -> str:
+    """The text as Python prints a tuple, if it is one."""
+    if not text.startswith(("(", "[")):
+        return text
+    if re.fullmatch(rf"\[\s*{NUMBER}(\s+{NUMBER})+\s*\]", text):  # as NumPy prints an array
+        return f"({', '.join(text[1:-1].split())})"
+    parts = [part.strip() for part in _TUPLE_PART.findall(text)]
+    depths = list(accumulate(_DEPTH_CHANGE.get(part, 0) for part in parts))
+    if "," not in parts or depths[-1] != 0 or min(depths[:-1]) < 1:
+        return text
+    parts = [_SIMPLE_STRING.sub(r"'\1'", _IN_A_TUPLE.get(part, part)) for part in parts]
+    return "".join(parts).replace(", )", ",)")
 
 
 def state_order(labels: Sequence[str]) -> NDArray[np.intp]:

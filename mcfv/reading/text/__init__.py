@@ -1,0 +1,1 @@
+"""What a piece of text is: a token, a number, a label or a known word."""
