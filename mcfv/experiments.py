@@ -1,22 +1,28 @@
 """Comparisons: one γ with another, one method with another, and one run with the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from mcfv.episodes import MAX_STEPS, Episodes, Floats, Ints, Progress
-from mcfv.estimation import estimate, thin
-from mcfv.returns import Counting
-from mcfv.td import batch_td, online_td
+from mcfv import td
+from mcfv.curves import curves, thin
+from mcfv.episodes import MAX_REWARD, MAX_STEPS, EpisodeError, Episodes, Floats, Ints, Progress
+from mcfv.estimation import estimate
+from mcfv.visits import Counting
 from mcfv.worlds import World
 
 GAMMAS = np.union1d(np.arange(0, 101, 2), [95, 97, 99]) / 100
 MONTE_CARLO: dict[str, Counting] = {"First-visit": "first", "Every-visit": "every"}
 METHODS = (*MONTE_CARLO, "TD(0)")
+BOOK_STEP_SIZES = {"TD(0)": (0.05, 0.1, 0.15), "Every-visit": (0.01, 0.02, 0.03, 0.04)}
+"""Those in the figure of Sutton & Barto's Example 6.2."""
+MOST_STEP_SIZES = 4
+"""For each method."""
 
 _STEPS_AT_ONCE = 250_000
+_MOST_STEPS_IN_A_RUN = 50_000
 
 
 def values_by_gamma(
@@ -43,6 +49,8 @@ class Comparison:
     """The root-mean-square error over the states visited so far, by episode."""
     final: pd.DataFrame
     """The last estimates by state, with batch TD(0)'s answer and any true values."""
+    constant: bool
+    """Whether Monte Carlo took steps of a constant size, where normally it averages."""
 
 
 def compare_methods(
@@ -52,31 +60,82 @@ def compare_methods(
     state: str,
     world: World | None = None,
     progress: Progress = lambda _: None,
+    *,
+    initial: float = 0.0,
+    constant: bool = False,
 ) -> Comparison:
-    """Run METHODS side by side. Errors need the world that the episodes came from."""
+    """Run METHODS side by side. Errors need the world that the episodes came from.
+
+    TD(0) starts from `initial` and takes steps of this size. With `constant`, so does Monte Carlo.
+    """
+    _check_learning([step_size], initial)
     states = list(episodes.labels) if world else [state]
     after = thin(len(episodes))
-    curves, final = {}, {}
-    for method, visits in MONTE_CARLO.items():
-        result = estimate(episodes, gamma, visits)
-        curves[method], final[method] = result.curves(states, after)[0], result.values
-    curves["TD(0)"], final["TD(0)"] = online_td(
-        episodes, gamma, step_size, states, after, lambda done: progress(0.7 * done)
-    )
-    final["Batch TD(0)"] = batch_td(episodes, gamma, lambda done: progress(0.7 + 0.3 * done))
+    lines, final = {}, {}
+    for i, method in enumerate(METHODS):
+        if method in MONTE_CARLO and not constant:
+            result = estimate(episodes, gamma, MONTE_CARLO[method])
+            lines[method], final[method] = curves(result, states, after)[0], result.values
+        else:
+            updates, part = _updates(method, episodes, gamma), _part(progress, i, 4)
+            lines[method], final[method] = td.learn(
+                updates, step_size, initial, states, after, part
+            )
+    final["Batch TD(0)"] = td.batch_td(episodes, gamma, _part(progress, 3, 4))
     errors = None
     if world:
         final["True"] = true = world.true_values(gamma)[states]
-        squares = {method: (curve - true.to_numpy()) ** 2 for method, curve in curves.items()}
+        squares = {method: (line - true.to_numpy()) ** 2 for method, line in lines.items()}
         errors = pd.DataFrame({m: np.nanmean(s, axis=1) ** 0.5 for m, s in squares.items()}, after)
-    own = {method: curve[:, states.index(state)] for method, curve in curves.items()}
+    own = pd.DataFrame({m: line[:, states.index(state)] for m, line in lines.items()}, after)
     table = pd.DataFrame(final)
-    return Comparison(pd.DataFrame(own, after), table.iloc[episodes.code_of(state)], errors, table)
+    return Comparison(own, table.iloc[episodes.code_of(state)], errors, table, constant)
+
+
+def longest_run(world: World) -> int:
+    """The most episodes that one of many runs may have."""
+    return int(_MOST_STEPS_IN_A_RUN / world.mean_length)
 
 
 def most_repeats(world: World, n: int) -> int:
-    """How many runs of n episodes fit in the step limit, which caps the job near a second."""
-    return int(MAX_STEPS / (max(world.mean_length, 5) * n))
+    """How many runs of n episodes `repeat_experiment` takes, which caps the job near a second."""
+    return min(int(MAX_STEPS / (max(world.mean_length, 5) * n)), world.most_episodes // n)
+
+
+def most_runs(world: World, n: int) -> int:
+    """How many runs of n episodes `average_errors` takes. It holds a table of values for each."""
+    return min(most_repeats(world, n), 1_000)
+
+
+def average_errors(
+    world: World,
+    gamma: float,
+    step_sizes: Mapping[str, Sequence[float]],
+    initial: float,
+    n: int,
+    runs: int,
+    seed: int = 0,
+    progress: Progress = lambda _: None,
+) -> pd.DataFrame:
+    """The RMS error over all the world's states, averaged over runs of n episodes.
+
+    Each of METHODS that has step sizes learns with each, from `initial`, on the same episodes.
+    Rows are episode counts, and columns are (method, α).
+    """
+    chosen = {method: sorted(set(sizes)) for method, sizes in step_sizes.items() if sizes}
+    if not chosen or not set(chosen) <= set(METHODS):
+        raise EpisodeError(f"Give a step size for at least one of {', '.join(METHODS)}.")
+    for sizes in chosen.values():
+        _check_learning(sizes, initial)
+    if not (1 <= n <= longest_run(world) and 1 <= runs <= most_runs(world, n)):
+        raise EpisodeError(f"{runs:,} runs of {n:,} episodes are outside this world's limits.")
+    true, episodes, after = world.true_values(gamma), world.sample(runs * n, seed), thin(n, 50)
+    columns = {}
+    for i, (method, sizes) in enumerate(chosen.items()):
+        updates, part = _updates(method, episodes, gamma), _part(progress, i, len(chosen))
+        errors = td.errors_in_runs(updates, sizes, initial, true, after, part).mean(axis=0)
+        columns[method] = pd.DataFrame(errors, pd.Index(after, name="episode"), sizes)
+    return pd.concat(columns, axis=1, names=["method", "alpha"])
 
 
 def repeat_experiment(
@@ -96,7 +155,9 @@ def repeat_experiment(
     """
     after = thin(n, 50)
     estimates: dict[str, list[Floats]] = {method: [] for method in MONTE_CARLO}
-    at_once = max(1, int(_STEPS_AT_ONCE / (world.mean_length * n)))
+    # A block waits for its longest episode, so long episodes are best sampled in few blocks.
+    steps_at_once = max(_STEPS_AT_ONCE, 1_000 * world.longest_wait)
+    at_once = max(1, min(int(steps_at_once / world.mean_length), world.most_episodes) // n)
     for done in range(0, repeats, at_once):
         progress(done / repeats)
         episodes = world.sample(min(at_once, repeats - done) * n, seed, skip=done * n)
@@ -121,6 +182,33 @@ def repeat_experiment(
             }
         )
     return pd.concat(summaries, names=["method", "episode"])
+
+
+def first_visit_ahead_from(runs: pd.DataFrame) -> int | None:
+    """The episode count from which first-visit keeps the smaller mean squared error, if any."""
+    first, every = (runs.xs(method)["mse"] for method in MONTE_CARLO)
+    stays_ahead = (first < every)[::-1].cummin()
+    return int(first.index[stays_ahead[::-1]][0]) if stays_ahead.any() else None
+
+
+def _check_learning(step_sizes: Sequence[float], initial: float) -> None:
+    if len(step_sizes) > MOST_STEP_SIZES:
+        raise EpisodeError(f"A method may have at most {MOST_STEP_SIZES} step sizes.")
+    if not all(0 <= size <= 1 for size in step_sizes):
+        raise EpisodeError("A step size α must be a number from 0 to 1.")
+    if not abs(initial) <= MAX_REWARD:
+        raise EpisodeError("The starting value must be a number within ±1e100.")
+
+
+def _updates(method: str, episodes: Episodes, gamma: float) -> td.Updates:
+    if method in MONTE_CARLO:
+        return td.monte_carlo_updates(estimate(episodes, gamma, MONTE_CARLO[method]))
+    return td.td_updates(episodes, gamma)
+
+
+def _part(progress: Progress, i: int, parts: int) -> Progress:
+    """The progress of one of a job's equal parts, counted from 0."""
+    return lambda done: progress((i + done) / parts)
 
 
 def _by_run(episodes: Episodes, steps: Ints, returns: Floats, n: int) -> Floats:

@@ -1,6 +1,10 @@
-"""TD(0), for contrast: it learns from R_k + γ·V(S_{k+1}) where Monte Carlo uses the return."""
+"""Learning with a constant step size, V(S_k) ← V(S_k) + α·(target − V(S_k)), for contrast.
+
+TD(0)'s target is R_k + γ·V(S_{k+1}). Constant-α Monte Carlo's is the return, G_k.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,42 +12,106 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu, spsolve
 
 from mcfv.episodes import Episodes, Floats, Ints, Progress
-from mcfv.estimation import estimate
-from mcfv.returns import find_visits
+from mcfv.estimation import Estimate, estimate
 
 _CHUNK = 100_000
 _MOST_STATES_TO_FACTOR = 1_000  # exact elimination can take cubic time
 _MOST_ROUNDS = 60
 
 
-def online_td(
-    episodes: Episodes,
-    gamma: float,
+class Updates(NamedTuple):
+    """A method's updates, in turn. Each moves V(state) towards gain + discount·V(following)."""
+
+    episodes: Episodes
+    state: Ints
+    gain: Floats
+    following: Ints
+    discount: float
+    offsets: Ints
+    """Where each episode's updates begin and end."""
+
+
+def td_updates(episodes: Episodes, gamma: float) -> Updates:
+    """One at each step, towards R_k + γ·V(S_{k+1})."""
+    following = _next_codes(episodes)
+    return Updates(episodes, episodes.codes, episodes.rewards, following, gamma, episodes.offsets)
+
+
+def monte_carlo_updates(result: Estimate) -> Updates:
+    """One at each visit that counts, towards its return and nothing more."""
+    steps, codes = result.chosen.steps, result.chosen.codes
+    offsets = steps.searchsorted(result.episodes.offsets)
+    return Updates(result.episodes, codes, result.returns[steps], codes, 0.0, offsets)
+
+
+def learn(
+    updates: Updates,
     step_size: float,
+    initial: float,
     states: Sequence[str],
     after: Ints,
     progress: Progress = lambda _: None,
 ) -> tuple[Floats, "pd.Series[float]"]:
-    """V(S_k) ← V(S_k) + α·(R_k + γ·V(S_{k+1}) − V(S_k)) at each step in turn, from V = 0.
+    """Make the updates in turn, from V = `initial`.
 
     Gives these states' values (columns, NaN until visited) after these episodes (rows), and
     every state's value after the last of them.
     """
-    values = [0.0] * (len(episodes.labels) + 1)  # the last is the terminal state's, always 0
-    arrays = episodes.codes, episodes.rewards, _next_codes(episodes)
+    episodes, discount = updates.episodes, updates.discount
+    values = [float(initial)] * len(episodes.labels) + [0.0]  # the last is the terminal state's
+    arrays = updates.state, updates.gain, updates.following
     codes = [episodes.code_of(state) for state in states]
     curves = np.empty((len(after), len(states)))
     done = 0
-    for row, stop in enumerate(episodes.offsets[after].tolist()):
+    for row, stop in enumerate(updates.offsets[after].tolist()):
         for start in range(done, stop, _CHUNK):
-            progress(start / episodes.n_steps)
+            progress(start / len(updates.state))
             chunk = (array[start : min(start + _CHUNK, stop)].tolist() for array in arrays)
-            for state, reward, following in zip(*chunk, strict=True):
-                values[state] += step_size * (reward + gamma * values[following] - values[state])
+            for state, gain, following in zip(*chunk, strict=True):
+                values[state] += step_size * (gain + discount * values[following] - values[state])
         curves[row], done = [values[code] for code in codes], stop
-    first_episodes = episodes.episode_of(find_visits(episodes, "first").earliest[codes])
+    first_episodes = episodes.episode_of(episodes.first_visits.earliest[codes])
     curves[after[:, None] < first_episodes] = np.nan
     return curves, pd.Series(values[:-1], episodes.states)
+
+
+def errors_in_runs(
+    updates: Updates,
+    step_sizes: Sequence[float],
+    initial: float,
+    true: "pd.Series[float]",
+    after: Ints,
+    progress: Progress = lambda _: None,
+) -> Floats:
+    """The RMS error over all the states of `true`, by run, episode of `after` and step size.
+
+    A run is a block of `after[-1]` episodes, learned from afresh. It is `learn`, but with every
+    run and step size taking its next update at once.
+    """
+    states, n, alphas = updates.episodes.states, after[-1], np.array(step_sizes)
+    starts, lengths = updates.offsets[:-1:n], np.diff(updates.offsets[::n])
+    runs = np.arange(len(starts))
+    # The place in `after` of the episode that each update completes, or −1.
+    completes = np.full(len(updates.state), -1, np.int16)
+    completes[updates.offsets[n * runs[:, None] + after] - 1] = np.arange(len(after))
+
+    goals = true[states].to_numpy()[:, None]
+    values = np.full((len(runs), len(states) + 1, len(alphas)), float(initial))
+    values[:, -1] = 0.0
+    squares = np.empty((len(runs), len(after), len(alphas)))
+    longest = lengths.max()
+    for turn in range(longest):
+        if turn % 1000 == 0:
+            progress(turn / longest)
+        runs = runs[lengths[runs] > turn]
+        at = starts[runs] + turn
+        state, following = updates.state[at], updates.following[at]
+        target = updates.gain[at, None] + updates.discount * values[runs, following]
+        values[runs, state] += alphas * (target - values[runs, state])
+        due = completes[at] >= 0
+        squares[runs[due], completes[at[due]]] = ((values[runs[due], :-1] - goals) ** 2).sum(axis=1)
+    never_visited = ((initial - true.drop(states)) ** 2).sum()
+    return np.asarray(np.sqrt((squares + never_visited) / len(true)))
 
 
 def batch_td(

@@ -2,9 +2,18 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from mcfv import WORLDS, Episodes
+from mcfv import WORLDS, EpisodeError, Episodes
 from mcfv.episodes import MAX_STEPS
-from mcfv.experiments import compare_methods, most_repeats, repeat_experiment, values_by_gamma
+from mcfv.experiments import (
+    BOOK_STEP_SIZES,
+    METHODS,
+    average_errors,
+    compare_methods,
+    first_visit_ahead_from,
+    most_repeats,
+    repeat_experiment,
+    values_by_gamma,
+)
 from tests import oracle
 
 
@@ -28,6 +37,63 @@ def test_on_the_loop_every_visit_is_biased_and_starts_ahead_but_falls_behind():
     assert (first["mean"][1], every["mean"][1]) == approx((10, 5.5), rel=0.03)
     assert (first["mse"][1], every["mse"][1]) == approx((90, 42.75), rel=0.08)
     assert (first["mse"] < every["mse"])[first.index >= 5].all()
+    assert first_visit_ahead_from(runs) in (4, 5)
+
+
+def test_first_visit_is_never_ahead_where_no_state_is_visited_twice():
+    runs = repeat_experiment(WORLDS["student"], 1, "Pass", 10, 100)
+    assert first_visit_ahead_from(runs) is None
+
+
+def test_errors_averaged_over_runs_agree_with_example_6_2():
+    # Means of 1,000 runs of an independent loop. Each side has a standard error of up to 0.0016.
+    expected = {
+        ("TD(0)", 0.05): (0.110, 0.036),
+        ("TD(0)", 0.1): (0.057, 0.055),
+        ("Every-visit", 0.01): (0.183, 0.096),
+        ("Every-visit", 0.04): (0.132, 0.105),
+        ("First-visit", 0.04): (0.136, 0.058),
+    }
+    world, told = WORLDS["random-walk"], []
+    sizes = {**BOOK_STEP_SIZES, "First-visit": [0.04]}
+    errors = average_errors(world, 1, sizes, world.initial, 100, 1000, progress=told.append)
+    for column, figures in expected.items():
+        assert errors[column][[25, 100]].tolist() == approx(figures, abs=0.005)
+    assert told == sorted(told)
+    assert 0.5 < told[-1] < 1
+
+
+@pytest.mark.parametrize(("name", "n"), [("student", 1), ("student", 130), ("blackjack", 7)])
+def test_each_run_learns_as_it_would_alone_and_unvisited_states_keep_their_error(name, n):
+    world = WORLDS[name]
+    errors = average_errors(world, 0.9, dict.fromkeys(METHODS, (0.3, 0.1)), -2, n, 3, seed=4)
+    for (method, alpha), line in errors.items():
+        alone = []
+        for run in range(3):
+            episodes = world.sample(n, 4, skip=run * n)
+            state = episodes.labels[0]
+            final = compare_methods(episodes, 0.9, alpha, state, initial=-2, constant=True).final
+            values = final[method].reindex(world.states, fill_value=-2)
+            alone.append(((values - world.true_values(0.9)) ** 2).mean() ** 0.5)
+        assert line[n] == approx(np.mean(alone))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "initial", "n", "runs", "message"),
+    [
+        ({"TD(0)": []}, 0, 10, 10, "Give a step size"),
+        ({"Sarsa": [0.1]}, 0, 10, 10, "Give a step size"),
+        ({"TD(0)": [1.5]}, 0, 10, 10, "from 0 to 1"),
+        ({"TD(0)": [0.1, 0.2, 0.3, 0.4, 0.5]}, 0, 10, 10, "at most 4"),
+        ({"TD(0)": [0.1]}, np.nan, 10, 10, "starting value"),
+        ({"TD(0)": [0.1]}, 0, 0, 10, "limits"),
+        ({"TD(0)": [0.1]}, 0, 10**5, 10, "limits"),
+        ({"TD(0)": [0.1]}, 0, 10, 10**5, "limits"),
+    ],
+)
+def test_bad_settings_for_averaging_are_refused(sizes, initial, n, runs, message):
+    with pytest.raises(EpisodeError, match=message):
+        average_errors(WORLDS["loop"], 1, sizes, initial, n, runs)
 
 
 def test_each_run_is_its_own_block_of_episodes_and_counts_once_it_meets_the_state():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from mcfv import Episodes
-from mcfv.td import batch_td, online_td
+from mcfv import Episodes, estimate
+from mcfv.td import batch_td, learn, monte_carlo_updates, td_updates
 from tests import oracle
 
 
@@ -18,15 +18,27 @@ def transitions(episodes):
 @given(oracle.EPISODES.filter(any), oracle.GAMMAS)
 def test_online_td_matches_the_textbook_loop_after_each_episode(pairs, gamma):
     episodes = Episodes.from_pairs(pairs)
-    curves, final = online_td(episodes, gamma, 0.1, episodes.labels, np.arange(len(episodes)) + 1)
+    after = np.arange(len(episodes)) + 1
+    curves, final = learn(td_updates(episodes, gamma), 0.1, 2, episodes.labels, after)
     values = {}
     for row, episode in zip(curves, filter(None, pairs), strict=True):
         for state, reward, following in transitions([episode]):
-            old = values.get(state, 0)
-            values[state] = old + 0.1 * (reward + gamma * values.get(following, 0) - old)
+            old, later = (
+                values.get(state, 2),
+                0 if following == "(end)" else values.get(following, 2),
+            )
+            values[state] = old + 0.1 * (reward + gamma * later - old)
         expected = [values.get(state, np.nan) for state in episodes.labels]
         assert row.tolist() == pytest.approx(expected, nan_ok=True)
     assert final.to_dict() == pytest.approx(values)
+
+
+@pytest.mark.parametrize(("visits", "a"), [("first", [4, 4, 3]), ("every", [3.5, 3.5, 2.75])])
+def test_constant_alpha_monte_carlo_moves_towards_each_counted_return_in_turn(visits, a):
+    # A's returns are 6 and 3 in the first episode, and 2 in the third. B's are 5, then 1.
+    result = estimate([[("A", 1), ("B", 2), ("A", 3)], [("B", 1)], [("A", 2)]], 1, visits)
+    curves, _ = learn(monte_carlo_updates(result), 0.5, 2, ["A", "B"], np.array([1, 2, 3]))
+    assert curves.T.tolist() == [a, [3.5, 2.25, 2.25]]
 
 
 def test_batch_td_on_example_6_4():

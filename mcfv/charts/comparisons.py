@@ -10,7 +10,7 @@ from mcfv.charts.lines import Axes, Figure, Line, line_chart
 from mcfv.charts.palette import INK, PALETTE, colours_of
 from mcfv.episodes import count
 from mcfv.estimation import Estimate
-from mcfv.experiments import METHODS, MONTE_CARLO, Comparison
+from mcfv.experiments import METHODS, MONTE_CARLO, Comparison, first_visit_ahead_from
 
 Measure: TypeAlias = Literal["spread", "bias", "mse"]
 MEASURES: dict[Measure, str] = {"spread": "Spread", "bias": "Bias", "mse": "Mean squared error"}
@@ -46,8 +46,9 @@ def methods_chart(
         curves, subject, title = compared.errors, "the RMS error", "RMS error over visited states"
     lines = [Line(method, _COLOURS[method], curves[method].to_numpy()) for method in METHODS]
     first, every, td = (number(line.y[-1]) for line in lines)
+    when = "With a constant α, after" if compared.constant else "After"
     summary = (
-        f"After {count(int(curves.index[-1]), 'episode')}, {subject} is {first} by first visits, "
+        f"{when} {count(int(curves.index[-1]), 'episode')}, {subject} is {first} by first visits, "
         f"{every} by every visit and {td} by TD(0)"
     )
     if curves is compared.curves:
@@ -56,7 +57,27 @@ def methods_chart(
         name, column = ("True value", "True") if "True" in final else ("Batch TD(0)",) * 2
         lines.append(_reference(name, final[column], len(curves)))
     axes = Axes("Episode", title, log, zoom=zoom)
-    return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] * errors)
+    return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] if errors else [])
+
+
+def errors_chart(errors: pd.DataFrame, runs: int, log: bool, zoom: float) -> tuple[str, Figure]:
+    """The table of `average_errors`: a hue for each method, darker for a smaller α."""
+    lines, best = [], []
+    for method in errors.columns.unique("method"):
+        curves = errors.xs(method, axis=1)
+        for place, alpha in enumerate(curves.columns.tolist()):
+            colour = _shade(_COLOURS[method], 0.2 * (place - (len(curves.columns) - 1) / 2))
+            name = f"{method.removesuffix('-visit')} α = {alpha:g}"
+            lines.append(Line(name, colour, curves[alpha].to_numpy()))
+        last = curves.iloc[-1]
+        title = f"{method.lower()} Monte Carlo" if method in MONTE_CARLO else method
+        best.append(f"{last.min():.3g} by {title} (α = {last.idxmin():g})")
+    summary = (
+        f"Averaged over {count(runs, 'run')}, the least RMS error after "
+        f"{count(int(errors.index[-1]), 'episode')} is {' and '.join(best)}."
+    )
+    axes = Axes("Episode", "RMS error, averaged over runs", log, zoom=zoom)
+    return summary, line_chart(axes, errors.index, lines, cover=[0.0])
 
 
 def repeats_chart(
@@ -88,9 +109,20 @@ def repeats_chart(
             f"squared errors of {a['mse']:.3g} and {b['mse']:.3g}; after {first.index[-1]:,}, the "
             f"errors are {first['mse'].iloc[-1]:.3g} and {every['mse'].iloc[-1]:.3g}."
         )
+    marker = np.nan, ""
+    if measure == "mse" and (ahead := first_visit_ahead_from(runs)):
+        marker = ahead, f"First-visit ahead from {ahead:,}"
+        summary += f" First-visit is ahead from {count(ahead, 'episode')} on."
     title = "Estimate" if measure == "spread" else MEASURES[measure]
     axes = Axes("Episodes in a run", title, zoom=zoom)
-    return summary, line_chart(axes, first.index, lines, cover=cover)
+    return summary, line_chart(axes, first.index, lines, marker=marker, cover=cover)
+
+
+def _shade(colour: str, light: float) -> str:
+    """A colour mixed with this share of white or, if that is negative, of black."""
+    other = 255 if light > 0 else 0
+    channels = (round(c + abs(light) * (other - c)) for c in bytes.fromhex(colour[1:]))
+    return "#" + bytes(channels).hex()
 
 
 def _reference(name: str, height: float, points: int) -> Line:

@@ -1,30 +1,166 @@
-"""A small world's transition table as a Graphviz diagram."""
+"""A world as a Graphviz diagram: squares if its states form a small grid, otherwise arrows.
 
-from mcfv.arithmetic import signed
-from mcfv.worlds import END, World
+Nodes are numbered, and a state's name appears only as escaped text.
+"""
 
-_MOST_STATES = 8
+import html
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import TypeAlias
+
+from mcfv.arithmetic import number, signed
+from mcfv.episodes import count
+from mcfv.worlds import END, Move, World
+
+Exits: TypeAlias = dict[Hashable, list[Move]]
+Squares: TypeAlias = dict[Hashable, tuple[int, int]]
+"""Each state's row and column as drawn, counted from the top left."""
+
+_MOST_ARROWS = 40
+_ARROWS_IN_A_PART = 16
+_LONGEST_SIDE = 6
 _STYLE = 'color="#8C8C8C" fontname="sans-serif"'
+_PAIR = re.compile(r"\((-?\d+), ?(-?\d+)\)")
+_ARROWS = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→"}
 
 
 def diagram(world: World) -> str | None:
-    """DOT source with each move's probability and reward, or None if the world is too large."""
-    if len(world.true_values(0)) > _MOST_STATES:
+    """DOT source, or None if even the first moves are too many to draw."""
+    exits = _exits(world)
+    if squares := _squares(world, exits):
+        lines = _grid(exits, squares)
+    elif drawn := _states_to_draw(exits):
+        lines = _arrows(exits, drawn)
+    else:
         return None
+    return "digraph {\nbgcolor=transparent\n" + "\n".join(lines) + "\n}"
+
+
+def legend(world: World) -> str:
+    """Markdown that says how to read the diagram, or why there is none. It names no state."""
+    exits = _exits(world)
+    if _squares(world, exits):
+        return (
+            "Each square has its reward in **bold**, and an arrow if one move is the likeliest. "
+            "No step is taken in a grey one."
+        )
+    drawn, states = _states_to_draw(exits), count(len(world.states), "state")
+    if not drawn:
+        return f"Too large to draw: {states} and {count(len(world.moves()), 'move')}."
+    words = "Each arrow has its probability, and any reward in **bold**."
+    if len(drawn) < len(exits):
+        return (
+            f"{words} Of {states}, these are nearest the start. The world goes on from dashed ones."
+        )
+    return words
+
+
+def _exits(world: World) -> Exits:
+    exits: Exits = defaultdict(list)
+    for move in world.moves():
+        exits[move.state].append(move)
+    return exits
+
+
+def _states_to_draw(exits: Exits) -> list[Hashable]:
+    """END, for the start, and all the states or, if there are too many arrows, the nearest."""
+    if sum(map(len, exits.values())) <= _MOST_ARROWS:
+        return list(exits)
+    nearest: list[Hashable] = [END]
+    arrows = 0
+    for i, state in enumerate(nearest):  # it grows as states are found
+        arrows += len(exits[state])
+        if arrows > _ARROWS_IN_A_PART:
+            return nearest[:i] if i > 1 else []
+        for move in exits[state]:
+            if move.following not in nearest:
+                nearest.append(move.following)
+    return nearest
+
+
+def _arrows(exits: Exits, drawn: list[Hashable]) -> list[str]:
+    moves = [move for state in drawn for move in exits[state]]
+    states = dict.fromkeys([*drawn, *(move.following for move in moves)])
+    nodes = {state: f"state{i}" for i, state in enumerate(states) if state is not END}
     lines = [
-        "bgcolor=transparent ranksep=0.1 nodesep=0.2",
+        "ranksep=0.1 nodesep=0.2",
         f"node [{_STYLE} fontsize=18 shape=box style=rounded height=0.3 width=0.4 margin=0.06]",
         f"edge [{_STYLE} fontsize=16 arrowsize=0.7]",
         "start [shape=plain]",
     ]
-    for i, move in enumerate(world.moves()):
-        if move.state is END:
-            lines.append(f'start -> "{move.following}"')
-            continue
-        target = f"end{i}" if move.following is END else move.following
+    for state, node in nodes.items():
+        style = "rounded" if state in drawn else "rounded,dashed"
+        lines.append(f'{node} [label=<{_text(state)}> style="{style}"]')
+    for i, move in enumerate(moves):
+        source, target = nodes.get(move.state, "start"), nodes.get(move.following, f"end{i}")
         if move.following is END:
             lines.append(f"{target} [label=end shape=plain]")
-        reward = f"<br/><b>{signed(move.reward)}</b>" * bool(move.reward)
-        label = f'<table border="0"><tr><td>{move.probability:g}{reward}</td></tr></table>'
-        lines.append(f'"{move.state}" -> "{target}" [label=<{label}>]')
-    return "digraph {\n" + "\n".join(lines) + "\n}"
+        if move.state is END and len(exits[END]) == 1:
+            lines.append(f"{source} -> {target}")
+            continue
+        words = number(move.probability)
+        if move.reward:
+            words += f"<br/><b>{signed(move.reward)}</b>"
+        label = f'<table border="0"><tr><td>{words}</td></tr></table>'
+        lines.append(f"{source} -> {target} [label=<{label}>]")
+    return lines
+
+
+def _text(state: Hashable) -> str:
+    """A name for an HTML-like label, in which Graphviz would also expand \\N and the like."""
+    lines = textwrap.wrap(str(state), 14)
+    return "<br/>".join(html.escape(line).replace("\\", "\\\\") for line in lines)
+
+
+def _squares(world: World, exits: Exits) -> Squares:
+    """Where the states lie, if they are whole-number pairs that mostly fill a small grid."""
+    layout, squares = world.layout, {}
+    for state in exits.keys() - {END}:
+        if not (pair := _PAIR.fullmatch(str(state))):
+            return {}
+        row, column = map(int, pair.groups()[::-1] if layout.swap else pair.groups())
+        squares[state] = (
+            -row if layout.flip_rows else row,
+            -column if layout.flip_columns else column,
+        )
+    rows, columns = zip(*squares.values(), strict=True)
+    top, left = min(rows), min(columns)
+    height, width = max(rows) - top + 1, max(columns) - left + 1
+    is_grid = max(height, width) <= _LONGEST_SIDE and 2 * len(squares) > height * width
+    # Squares say less than arrows do, so they are only for worlds with many moves.
+    if not is_grid or len(world.moves()) <= _ARROWS_IN_A_PART:
+        return {}
+    return {state: (row - top, column - left) for state, (row, column) in squares.items()}
+
+
+def _grid(exits: Exits, squares: Squares) -> list[str]:
+    height, width = (max(places) + 1 for places in zip(*squares.values(), strict=True))
+    size = 'width="66" height="66"'
+    cells = [[f'<td {size} bgcolor="#8C8C8C80"></td>'] * width for _ in range(height)]
+    for state, (row, column) in squares.items():
+        moves = exits[state]
+        lowest, highest = min(m.reward for m in moves), max(m.reward for m in moves)
+        reward = signed(lowest) if lowest == highest else f"{signed(lowest)}…{signed(highest)}"
+        cells[row][column] = (
+            f"<td {size}>{_text(state)}<br/>"
+            f'<font point-size="20">{_likeliest(moves, squares)}</font><br/><b>{reward}</b></td>'
+        )
+    rows = "".join(f"<tr>{''.join(row)}</tr>" for row in cells)
+    table = f'<table border="0" cellborder="1" cellspacing="0">{rows}</table>'
+    return [f"grid [{_STYLE} fontsize=14 shape=plain label=<{table}>]"]
+
+
+def _likeliest(moves: list[Move], squares: Squares) -> str:
+    """An arrow to the neighbour that is likelier than anywhere else, "end", or a dot."""
+    chances: dict[Hashable, float] = defaultdict(float)
+    for move in moves:
+        chances[move.following] += move.probability
+    best = [state for state, chance in chances.items() if chance > max(chances.values()) - 1e-9]
+    if best == [END]:
+        return "end"
+    if len(best) > 1:
+        return "·"
+    (row, column), (to_row, to_column) = squares[moves[0].state], squares[best[0]]
+    return _ARROWS.get((to_row - row, to_column - column), "·")
