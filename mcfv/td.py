@@ -9,14 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, gcrotmk, splu, spsolve
 
 from mcfv.episodes import Episodes, Floats, Ints, Progress
 from mcfv.estimation import Estimate, estimate
+from mcfv.linear import fixed_point
 
 _CHUNK = 100_000
-_MOST_STATES_TO_FACTOR = 1_000  # exact elimination can take cubic time
-_MOST_ROUNDS = 60
 
 
 class Updates(NamedTuple):
@@ -125,29 +123,12 @@ def batch_td(
     size, codes = len(episodes.labels), episodes.codes
     n = np.bincount(codes)
     moves = sparse.csr_array((1 / n[codes], (codes, _next_codes(episodes))), (size, size + 1))
-    system = sparse.csr_array(sparse.eye_array(size) - gamma * moves[:, :size])
     rewards = np.bincount(codes, episodes.rewards) / n
-    if size <= _MOST_STATES_TO_FACTOR:
-        return pd.Series(spsolve(system, rewards), episodes.states)
-
-    # Iterate from the Monte Carlo answer, with a backward sweep through the states in the order
-    # of their last visits as preconditioner: that sweep alone solves a chain exactly.
     last_visit = np.zeros(size, np.intp)
     np.maximum.at(last_visit, codes, np.arange(episodes.n_steps))
-    order = last_visit.argsort()
-    system = system[order][:, order]
-    sweep = splu(sparse.triu(system, format="csc"), "NATURAL", diag_pivot_thresh=0)
-    rounds = iter(range(_MOST_ROUNDS + 1))
-    solution, unsettled = gcrotmk(
-        system,
-        rewards[order],
-        estimate(episodes, gamma, "every").means()[0][order],
-        rtol=1e-10,
-        maxiter=_MOST_ROUNDS,
-        M=LinearOperator(system.shape, sweep.solve),
-        callback=lambda _: progress(next(rounds) / _MOST_ROUNDS),
-    )
-    return pd.Series(np.nan if unsettled else solution[order.argsort()], episodes.states)
+    guess = estimate(episodes, gamma, "every").means()[0]
+    values = fixed_point(gamma * moves[:, :size], rewards, last_visit.argsort(), guess, progress)
+    return pd.Series(values, episodes.states)
 
 
 def _next_codes(episodes: Episodes) -> Ints:

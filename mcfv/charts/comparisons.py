@@ -63,12 +63,15 @@ def methods_chart(
 def errors_chart(errors: pd.DataFrame, runs: int, log: bool, zoom: float) -> tuple[str, Figure]:
     """The table of `average_errors`: a hue for each method, darker for a smaller α."""
     lines, best = [], []
-    for method in errors.columns.unique("method"):
+    methods = errors.columns.unique("method").tolist()
+    short = {"First-visit": "MC", "Every-visit": "MC", "TD(0)": "TD"}
+    if set(MONTE_CARLO) <= set(methods):
+        short |= {"First-visit": "First MC", "Every-visit": "Every MC"}
+    for method in methods:
         curves = errors.xs(method, axis=1)
         for place, alpha in enumerate(curves.columns.tolist()):
             colour = _shade(_COLOURS[method], 0.2 * (place - (len(curves.columns) - 1) / 2))
-            name = f"{method.removesuffix('-visit')} α = {alpha:g}"
-            lines.append(Line(name, colour, curves[alpha].to_numpy()))
+            lines.append(Line(f"{short[method]} α={alpha:g}", colour, curves[alpha].to_numpy()))
         last = curves.iloc[-1]
         title = f"{method.lower()} Monte Carlo" if method in MONTE_CARLO else method
         best.append(f"{last.min():.3g} by {title} (α = {last.idxmin():g})")

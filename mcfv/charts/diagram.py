@@ -8,6 +8,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import product
 from typing import TypeAlias
 
 from mcfv.arithmetic import number, signed
@@ -21,9 +22,9 @@ Squares: TypeAlias = dict[Hashable, tuple[int, int]]
 _MOST_ARROWS = 40
 _ARROWS_IN_A_PART = 16
 _LONGEST_SIDE = 6
+_SIDE = 0.8  # of a square, in inches
 _STYLE = 'color="#8C8C8C" fontname="sans-serif"'
 _PAIR = re.compile(r"\((-?\d+), ?(-?\d+)\)")
-_ARROWS = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→"}
 
 
 def diagram(world: World) -> str | None:
@@ -42,10 +43,7 @@ def legend(world: World) -> str:
     """Markdown that says how to read the diagram, or why there is none. It names no state."""
     exits = _exits(world)
     if _squares(world, exits):
-        return (
-            "Each square has its reward in **bold**, and an arrow if one move is the likeliest. "
-            "No step is taken in a grey one."
-        )
+        return "Each square has its reward and its likeliest move, if any. Grey ones are no states."
     drawn, states = _states_to_draw(exits), count(len(world.states), "state")
     if not drawn:
         return f"Too large to draw: {states} and {count(len(world.moves()), 'move')}."
@@ -92,7 +90,7 @@ def _arrows(exits: Exits, drawn: list[Hashable]) -> list[str]:
     ]
     for state, node in nodes.items():
         style = "rounded" if state in drawn else "rounded,dashed"
-        lines.append(f'{node} [label=<{_text(state)}> style="{style}"]')
+        lines.append(f'{node} [label="{_text(state)}" style="{style}"]')
     for i, move in enumerate(moves):
         source, target = nodes.get(move.state, "start"), nodes.get(move.following, f"end{i}")
         if move.following is END:
@@ -109,9 +107,9 @@ def _arrows(exits: Exits, drawn: list[Hashable]) -> list[str]:
 
 
 def _text(state: Hashable) -> str:
-    """A name for an HTML-like label, in which Graphviz would also expand \\N and the like."""
-    lines = textwrap.wrap(str(state), 14)
-    return "<br/>".join(html.escape(line).replace("\\", "\\\\") for line in lines)
+    """A name for a quoted label, in which Graphviz expands entities, \\N and the like."""
+    lines = textwrap.wrap(str(state), 24)
+    return "\\n".join(html.escape(line).replace("\\", "\\\\") for line in lines)
 
 
 def _squares(world: World, exits: Exits) -> Squares:
@@ -136,31 +134,40 @@ def _squares(world: World, exits: Exits) -> Squares:
 
 
 def _grid(exits: Exits, squares: Squares) -> list[str]:
-    height, width = (max(places) + 1 for places in zip(*squares.values(), strict=True))
-    size = 'width="66" height="66"'
-    cells = [[f'<td {size} bgcolor="#8C8C8C80"></td>'] * width for _ in range(height)]
-    for state, (row, column) in squares.items():
-        moves = exits[state]
-        lowest, highest = min(m.reward for m in moves), max(m.reward for m in moves)
-        reward = signed(lowest) if lowest == highest else f"{signed(lowest)}…{signed(highest)}"
-        cells[row][column] = (
-            f"<td {size}>{_text(state)}<br/>"
-            f'<font point-size="20">{_likeliest(moves, squares)}</font><br/><b>{reward}</b></td>'
-        )
-    rows = "".join(f"<tr>{''.join(row)}</tr>" for row in cells)
-    table = f'<table border="0" cellborder="1" cellspacing="0">{rows}</table>'
-    return [f"grid [{_STYLE} fontsize=14 shape=plain label=<{table}>]"]
+    def at(row: float, column: float) -> str:
+        return f'pos="{_SIDE * column:.3f},{-_SIDE * row:.3f}!"'
+
+    lines = [
+        "layout=neato",
+        f"node [{_STYLE} fontsize=12 shape=square fixedsize=true width={_SIDE}]",
+        f"edge [{_STYLE} penwidth=2 arrowsize=0.6]",
+    ]
+    state_at = {place: state for state, place in squares.items()}
+    height, width = (max(places) + 1 for places in zip(*state_at, strict=True))
+    for i, (row, column) in enumerate(product(range(height), range(width))):
+        if (row, column) not in state_at:
+            lines.append(f'wall{i} [{at(row, column)} label="" style=filled fillcolor="#8C8C8C80"]')
+            continue
+        state = state_at[row, column]
+        rewards = {move.reward for move in exits[state]}
+        reward = signed(rewards.pop()) if len(rewards) == 1 else "varies"
+        likeliest = _likeliest(exits[state])
+        middle = "end" if likeliest is END else " "
+        lines.append(f'state{i} [{at(row, column)} label="{_text(state)}\\n{middle}\\n{reward}"]')
+        to_row, to_column = squares.get(likeliest, (row, column))
+        down, right = to_row - row, to_column - column
+        if abs(down) + abs(right) == 1:
+            for name, side in ("tail", -1), ("head", 1):
+                tip = at(row + 0.17 * side * down, column + 0.22 * side * right)
+                lines.append(f"{name}{i} [{tip} shape=point width=0.01 style=invis]")
+            lines.append(f"tail{i} -> head{i}")
+    return lines
 
 
-def _likeliest(moves: list[Move], squares: Squares) -> str:
-    """An arrow to the neighbour that is likelier than anywhere else, "end", or a dot."""
+def _likeliest(moves: list[Move]) -> Hashable:
+    """Where one state's moves most often lead or, if there is a tie, the state itself."""
     chances: dict[Hashable, float] = defaultdict(float)
     for move in moves:
         chances[move.following] += move.probability
     best = [state for state, chance in chances.items() if chance > max(chances.values()) - 1e-9]
-    if best == [END]:
-        return "end"
-    if len(best) > 1:
-        return "·"
-    (row, column), (to_row, to_column) = squares[moves[0].state], squares[best[0]]
-    return _ARROWS.get((to_row - row, to_column - column), "·")
+    return best[0] if len(best) == 1 else moves[0].state
