@@ -11,6 +11,10 @@ import sys
 import venv
 from pathlib import Path
 
+# This comes first, and the file keeps to Python 3.6's syntax, so that old versions get this far.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("mcfv needs Python 3.11 or later.")
+
 ROOT = Path(__file__).resolve().parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
@@ -33,8 +37,6 @@ def install(extra: str) -> None:
 
 
 def main(args: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("mcfv needs Python 3.11 or later.")
     if args and args[0] in MODULES:
         install(args[0])
         return subprocess.call([PYTHON, "-m", MODULES[args[0]], *args[1:]], cwd=ROOT)

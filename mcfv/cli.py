@@ -1,11 +1,14 @@
 """The `mcfv` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import io
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from urllib.parse import SplitResult, urlsplit
 
 if TYPE_CHECKING:
     from mcfv.episodes import Episodes
@@ -13,18 +16,30 @@ if TYPE_CHECKING:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command. The exit status is 1 for a wrong answer and 2 for bad input."""
-    args = _parser().parse_args(argv)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a local code page has no γ, and few state names
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _run(_parser().parse_args(argv))
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(args: argparse.Namespace) -> int:
     from mcfv.episodes import EpisodeError
 
+    status = 0
     try:
-        status: int = args.run(args)
+        status = args.run(args)
         sys.stdout.flush()
     except EpisodeError as error:
         print(f"mcfv: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # a reader such as `head` has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting writes again
+        if not isinstance(error, BrokenPipeError):  # which means that `head` has seen enough
+            print(f"mcfv: {error}", file=sys.stderr)
+            return 2
     return status
 
 
@@ -33,8 +48,9 @@ def _parser() -> argparse.ArgumentParser:
         prog="mcfv", description="First-visit Monte Carlo prediction. Alone, mcfv opens the app."
     )
     add = parser.add_argument
-    add("--port", type=int, help="default: 8501, or the next free one")
+    add("--port", type=_port, help="default: 8501, or the next free one")
     add("--host", help="address to listen on; 0.0.0.0 shares the app (default: 127.0.0.1)")
+    add("--public-url", type=_public_url, metavar="URL", help="the app's address behind a proxy")
     add("--no-browser", action="store_true", help="don't open a browser")
     add("--large", action="store_true", help="large type and lines, for a projector")
     parser.set_defaults(run=_serve)
@@ -64,10 +80,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("give a whole number up to 65535")
+    return int(text)
+
+
+def _public_url(text: str) -> SplitResult:
+    if not re.fullmatch(r"https?://[\w.-]+(:\d+)?(/[\w~-][\w.~-]*)*/?", text, re.ASCII):
+        raise argparse.ArgumentTypeError("give an address such as https://example.edu/mcfv")
+    return urlsplit(text.rstrip("/"))
+
+
 def _serve(args: argparse.Namespace) -> int:
     from mcfv.ui.plumbing.server import serve
 
-    serve(args.host, args.port, open_browser=not args.no_browser, large=args.large)
+    serve(args.host, args.port, args.public_url, open_browser=not args.no_browser, large=args.large)
     return 0
 
 

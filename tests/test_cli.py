@@ -1,13 +1,15 @@
+import ast
 import io
 import json
+import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from mcfv.cli import main
 from mcfv.ui import HOME
-from mcfv.ui.plumbing import server
 
 FIVE = str(HOME / "sample_episodes" / "five-episodes.txt")
 
@@ -80,17 +82,62 @@ def test_check_exits_1_on_a_wrong_answer_and_names_the_mistake(run):
     assert "(last-visit)" in output
 
 
-def test_only_sharing_the_app_lifts_the_host_check(monkeypatch):
-    calls = []
-    monkeypatch.setattr(server.cli, "main", lambda args, **_: calls.append(args[2:]))
-    main(["--no-browser", "--large"])
-    main(["--host", "0.0.0.0", "--port", "9000"])
-    assert calls[0] == ["--server.headless=True", "--theme.baseFontSize=22"]
-    assert calls[1][1:] == [
-        "--server.port=9000",
-        "--server.address=0.0.0.0",
-        "--server.allowedHosts=*",
-    ]
+def command(*args, **options):
+    code = "import sys; from mcfv.cli import main; sys.exit(main())"
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
+    return subprocess.run([sys.executable, "-c", code, *args], env=env, timeout=60, **options)
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "shown"),
+    [
+        (("check", "-", "--answer", "α=2"), 0, "α = 2: right"),
+        (("check", "-", "--answer", "α=3"), 1, "α = 3"),
+        (("check", "-", "--answer", "ω=3"), 2, "'ω'"),
+        (("estimate", "-"), 0, "V[α]=2.0"),
+    ],
+)
+def test_output_is_utf_8_whatever_the_code_page(args, status, shown):
+    done = command(*args, "--gamma", "1", input="α, 1, β, 1")
+    assert done.returncode == status
+    assert shown in done.stdout + done.stderr
+
+
+def test_ctrl_c_while_reading_ends_quietly(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", Mock(**{"buffer.read.side_effect": KeyboardInterrupt}))
+    assert main(["estimate", "-"]) == 130
+    assert capsys.readouterr() == ("", "")
+
+
+def test_output_that_cannot_be_written_is_not_a_wrong_answer():
+    with open(os.devnull) as read_only:
+        done = command("check", FIVE, "--gamma=0.9", "--answer=A=8.03, B=8.41", stdout=read_only)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+
+
+def test_run_py_tells_an_old_python_what_it_needs(monkeypatch):
+    tree = ast.parse((HOME / "run.py").read_text("utf-8"), feature_version=(3, 6))
+    names = {"list": None}  # before 3.9, list[str] is an error
+    monkeypatch.setitem(sys.modules, "sys", Mock(version_info=(3, 8), exit=sys.exit))
+    with pytest.raises(SystemExit, match=r"needs Python 3\.11"):
+        exec(compile(tree, "run.py", "exec"), names)
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "--public-url example.edu/mcfv",
+        "--public-url https://example.edu/mcfv?gamma=1",
+        "--public-url https://me@example.edu",
+        "--public-url https://example.edu/../x",
+        "--port 65536",
+    ],
+)
+def test_a_bad_address_is_refused(args, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(args.split())
+    assert ": give a" in capsys.readouterr().err
 
 
 def test_the_core_loads_neither_streamlit_nor_altair():

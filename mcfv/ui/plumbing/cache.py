@@ -13,9 +13,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 
 from mcfv.episodes import Progress
-from mcfv.ui.plumbing.housekeeping import return_freed_memory
-
-BUDGET = 2**30
+from mcfv.ui.plumbing.housekeeping import BUDGET, make_room, return_freed_memory
 
 T = TypeVar("T")
 
@@ -61,6 +59,7 @@ def cached(
     if value is None:
         with st.spinner(f"{job}…"), entry.lock:  # another visitor may be computing the same thing
             if (value := entry.value) is None:
+                make_room()
                 value = compute(progress)
                 entry.value, entry.size = value, size(value)
         slot.empty()

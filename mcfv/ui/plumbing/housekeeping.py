@@ -1,7 +1,4 @@
-"""Keeping a long-running server small and private.
-
-This and server.py use Streamlit's internals, so pyproject.toml holds it to one release.
-"""
+"""Keeping a long-running server small and private."""
 
 import ctypes
 import gc
@@ -10,27 +7,30 @@ import threading
 import time
 from functools import cache
 
+import psutil
 import pyarrow as pa
-from streamlit import net_util, runtime
 
+from mcfv.ui.plumbing import internals
+
+BUDGET = 2**30
 _SECONDS_BETWEEN_SWEEPS = 20
 
 
 @cache
 def start() -> None:
     """Call before serving. Later calls do nothing."""
-    # Streamlit asks an outside service for this machine's address when it starts on a wildcard
-    # address, and when a page from another site tries to connect.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    internals.never_look_up_own_address()
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to what reading freed
     sys.setswitchinterval(0.001)  # so that one visitor's long job gives way to others sooner
     threading.Thread(target=_sweep_for_ever, name="mcfv-housekeeping", daemon=True).start()
 
 
-def _sweep_for_ever() -> None:
-    while True:
-        time.sleep(_SECONDS_BETWEEN_SWEEPS)
-        _forget_departed_visitors()
+def make_room() -> None:
+    """Call before a job. Near the budget, visitors who have left give up what they hold.
+
+    Their uploads and their widgets' callbacks keep data alive that no cache knows of.
+    """
+    if _is_crowded() and internals.forget_departed_visitors(early=True):
         gc.collect()
         return_freed_memory()
 
@@ -41,10 +41,14 @@ def return_freed_memory() -> None:
         libc.malloc_trim(0)
 
 
-def _forget_departed_visitors() -> None:
-    """Drop the sessions whose time is up. Streamlit waits for the next visitor to do that."""
-    if runtime.exists():
-        sessions = getattr(runtime.get_instance(), "_session_mgr", None)
-        if hasattr(sessions, "_storage_lock"):
-            with sessions._storage_lock:  # type: ignore[union-attr]
-                sessions._session_storage._cache.expire()  # type: ignore[union-attr]
+def _is_crowded() -> bool:
+    """Whether one more large job might take the server past the budget."""
+    return psutil.Process().memory_info().rss > BUDGET * 2 / 3
+
+
+def _sweep_for_ever() -> None:
+    while True:
+        time.sleep(_SECONDS_BETWEEN_SWEEPS)
+        internals.forget_departed_visitors(early=_is_crowded())
+        gc.collect()
+        return_freed_memory()
