@@ -19,9 +19,9 @@ from mcfv.arrays import Ints as Ints
 from mcfv.arrays import text_index
 from mcfv.errors import EpisodeError as EpisodeError
 from mcfv.errors import bad_reward
-from mcfv.labels import place_of, state_order
+from mcfv.labels import label_of, place_of, state_order
+from mcfv.pairs import Labeller, flatten
 from mcfv.pairs import Pairs as Pairs
-from mcfv.pairs import flatten
 from mcfv.preview import MOST_ROWS, html_table
 from mcfv.rounding import signed
 from mcfv.visits import Counting, Visits, choose_visits
@@ -93,9 +93,9 @@ class Episodes:
         return cls(new_code[codes], rewards, offsets, tuple(names), is_cut, tuple(state_fields))
 
     @classmethod
-    def from_pairs(cls, episodes: Pairs) -> Self:
-        """Episodes from lists of (state, reward) pairs. A state's label is `str(state)`."""
-        return cls.from_arrays(*flatten(episodes))
+    def from_pairs(cls, episodes: Pairs, label: Labeller = label_of) -> Self:
+        """Episodes from lists of (state, reward) pairs. A state's label is `label(state)`."""
+        return cls.from_arrays(*flatten(episodes, label))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -149,12 +149,13 @@ class Episodes:
 
     def find(self, state: object) -> int | None:
         """The code of the state that a Python object names, if there is one."""
-        code = place_of(str(state), self.labels)
-        if code is None and isinstance(state, tuple):
+        spellings = [label_of(state)]
+        if isinstance(state, str):
+            spellings.insert(0, state)  # a quoted label in a file is kept just as it is
+        if isinstance(state, tuple):
             # Gymnasium's blackjack gives 0 and 1 where its users write False and True.
-            numbers = tuple(int(field) if isinstance(field, bool) else field for field in state)
-            return place_of(str(numbers), self.labels)
-        return code
+            spellings.append(label_of([int(f) if isinstance(f, bool) else f for f in state]))
+        return next((self.code_of(label) for label in spellings if self.has(label)), None)
 
     def code_of(self, state: str) -> int:
         """A label's place in `labels`. An unknown one is a KeyError."""

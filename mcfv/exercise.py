@@ -2,13 +2,14 @@
 
 from mcfv.episodes import Episodes, Pairs
 from mcfv.estimation import DEFAULT_GAMMA, Estimate, estimate
+from mcfv.inputs import as_episodes
 
 
 def first_visit_mc_prediction(
     episodes: Episodes | Pairs, gamma: float = DEFAULT_GAMMA
 ) -> dict[str, float]:
     """V(s) to six decimals, keyed by `str(state)` in order of first appearance."""
-    result = estimate(episodes, gamma)
+    result = estimate(as_episodes(episodes, label=str), gamma)
     order = result.chosen.earliest.argsort().tolist()
     labels, values = result.episodes.labels, result.means()[0].tolist()
     return {labels[code]: round(values[code], 6) + 0.0 for code in order}
@@ -16,7 +17,7 @@ def first_visit_mc_prediction(
 
 def initial_encounter_values(episodes: Episodes | Pairs, gamma: float) -> str:
     """The first-visit values as one line, such as "V[0]=3.0, V[1]=2.0, V[2]=0.0"."""
-    return summary_line(estimate(episodes, gamma))
+    return summary_line(estimate(as_episodes(episodes, label=str), gamma))
 
 
 def summary_line(result: Estimate) -> str:

@@ -4,19 +4,22 @@ import itertools
 import math
 import reprlib
 import struct
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcfv.arrays import Floats, Ints, packed
 from mcfv.errors import EpisodeError, bad_reward
 
 Pairs: TypeAlias = Iterable[Iterable[Sequence[Any]]]
+Labeller: TypeAlias = Callable[[object], str]
 
 
-def flatten(episodes: Pairs) -> tuple[Ints, Floats, Ints, list[str]]:
+def flatten(episodes: Pairs, label: Labeller) -> tuple[Ints, Floats, Ints, list[str]]:
     """Each step's state code and reward, each episode's length, and each code's label."""
     if isinstance(episodes, str | bytes) or not isinstance(episodes, Iterable):
         raise EpisodeError("Expected lists of (state, reward) pairs. For text, use mcfv.parse.")
@@ -31,16 +34,24 @@ def flatten(episodes: Pairs) -> tuple[Ints, Floats, Ints, list[str]]:
         rewards = packed([reward for episode in lists for _, reward in episode], "d")
     except (TypeError, ValueError, OverflowError, struct.error):
         raise _first_fault(lists) from None
-    codes, labels = _factorize(states)
-    return codes, rewards, packed(lengths, "q"), labels
+    codes, distinct = _factorize(states)
+    return codes, rewards, packed(lengths, "q"), list(map(label, distinct))
 
 
-def _factorize(states: list[Any]) -> tuple[Ints, list[str]]:
-    """A code for each state, and each code's label."""
-    keys = states if _equal_ones_print_alike(states) else map(str, states)
+def _factorize(states: list[Any]) -> tuple[Ints, list[Any]]:
+    """A code for each state, and a state for each code. Labelling only those saves much time."""
     code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
+    if _equal_ones_print_alike(states):
+        return packed(list(map(code_of.__getitem__, states)), "q"), list(code_of)
+    with np.printoptions(floatmode="unique", threshold=sys.maxsize):  # every digit and field
+        keys = [_contents(s) if type(s) is np.ndarray else str(s) for s in states]
     codes = packed(list(map(code_of.__getitem__, keys)), "q")
-    return codes, list(map(str, code_of))
+    return codes, list(dict(zip(keys, states, strict=True)).values())
+
+
+def _contents(array: NDArray[Any]) -> Hashable:
+    """What tells arrays apart, without printing them, which is slow."""
+    return array.dtype, array.shape, array.tobytes()
 
 
 def _equal_ones_print_alike(states: list[Any]) -> bool:
@@ -49,7 +60,10 @@ def _equal_ones_print_alike(states: list[Any]) -> bool:
     if kinds == {tuple} and len(set(map(len, states))) == 1:
         fields = ([state[i] for state in states] for i in range(len(states[0])))
         return all(map(_equal_ones_print_alike, fields))
-    return len(kinds) == 1 and issubclass(kinds.pop(), str | int | np.integer)
+    if kinds == {float}:
+        numbers = packed(states, "d")
+        return not np.signbit(numbers[numbers == 0]).any()  # 0.0 equals −0.0
+    return len(kinds) == 1 and issubclass(kinds.pop(), str | int | np.integer | np.bool_)
 
 
 def _first_fault(episodes: list[Any]) -> EpisodeError:

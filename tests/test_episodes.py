@@ -29,7 +29,25 @@ def test_a_state_is_its_text():
     assert set(labels(1, 1.0, True, "007", 7)) == {"1", "1.0", "True", "007", "7"}
     assert set(labels((1, 1), (1, True), (1, 1.0))) == {"(1, 1)", "(1, True)", "(1, 1.0)"}
     assert set(labels(0.0, -0.0)) == {"0.0", "-0.0"}
-    assert labels([0, 1], [0, 1]) == ("[0, 1]",)
+
+
+def test_numpy_scalars_and_arrays_name_the_same_states_as_their_plain_forms():
+    forms = (0, 1), [0, 1], np.array([0, 1]), np.array([0, 1], np.int8), (np.int64(0), np.int32(1))
+    assert labels(*forms) == ("(0, 1)",)
+    assert labels((np.int64(20), np.False_)) == ("(20, False)",)
+    assert labels(np.float32(0.1), 0.1, np.array(0.1)) == ("0.1",)
+    result = estimate([[(np.array([0, 1]), 3)]])
+    assert [result[form] for form in forms] == [3] * 5
+
+
+def test_arrays_that_numpy_would_print_alike_stay_apart():
+    near = np.array([1.0, 2.0]), np.array([1.0 + 1e-12, 2.0]), np.array([1.0 + 2e-12, 2.0])
+    assert len(labels(*near)) == len(labels(*[(array, 0) for array in near])) == 3
+
+
+def test_a_label_kept_as_it_was_quoted_is_found_as_it_is():
+    episodes = Episodes.from_arrays([0, 1], [1, 2], [1, 1], [" A", "A"])
+    assert (estimate(episodes)[" A"], estimate(episodes)["A"]) == (1, 2)
 
 
 def test_episodes_may_be_iterators_or_arrays_and_empty_ones_add_nothing():

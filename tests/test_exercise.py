@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 
@@ -16,6 +17,12 @@ def test_the_dict_has_rounded_values_in_order_of_first_appearance(episodes, gamm
     assert list(found) == list(expected)
     assert found == pytest.approx(expected, abs=5.1e-7)
     assert all(type(value) is float and value == round(value, 6) for value in found.values())
+
+
+@pytest.mark.parametrize("state", [[0, 1], np.array([0, 1]), (np.int64(0), 1), " A", "(0,1)"])
+def test_a_key_is_the_states_own_text(state):
+    assert first_visit_mc_prediction([[(state, 1)]]) == {str(state): 1}
+    assert initial_encounter_values([[(state, 1)]], 1) == f"V[{state}]=1.0"
 
 
 def test_gamma_defaults_to_099():
