@@ -15,3 +15,7 @@ class Layout:
     """Rows are drawn bottom to top."""
     flip_columns: bool = False
     """Columns are drawn right to left."""
+
+
+FROM_BOTTOM_LEFT = Layout(swap=True, flip_rows=True)
+"""For states that are (x, y), as on a graph."""

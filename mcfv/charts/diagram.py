@@ -43,7 +43,9 @@ def legend(world: World) -> str:
     """Markdown that says how to read the diagram, or why there is none. It names no state."""
     exits = _exits(world)
     if _squares(world, exits):
-        return "Each square has its reward and its likeliest move, if any. Grey ones are no states."
+        return (
+            "Each square has its reward and its likeliest move, if any. Grey is a wall or an end."
+        )
     drawn, states = _states_to_draw(exits), count(len(world.states), "state")
     if not drawn:
         return f"Too large to draw: {states} and {count(len(world.moves()), 'move')}."
@@ -158,7 +160,7 @@ def _grid(exits: Exits, squares: Squares) -> list[str]:
         down, right = to_row - row, to_column - column
         if abs(down) + abs(right) == 1:
             for name, side in ("tail", -1), ("head", 1):
-                tip = at(row + 0.17 * side * down, column + 0.22 * side * right)
+                tip = at(row + 0.13 * side * down, column + 0.22 * side * right)
                 lines.append(f"{name}{i} [{tip} shape=point width=0.01 style=invis]")
             lines.append(f"tail{i} -> head{i}")
     return lines

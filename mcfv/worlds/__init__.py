@@ -2,12 +2,13 @@
 
 from itertools import product
 
-from mcfv.layout import Layout
+from mcfv.layout import FROM_BOTTOM_LEFT
 from mcfv.worlds import blackjack
 from mcfv.worlds.moves import END, Move
 from mcfv.worlds.process import MAX_SEED, World
+from mcfv.worlds.table import NEW_WORLD
 
-__all__ = ["END", "MAX_SEED", "WORLDS", "Move", "World"]
+__all__ = ["END", "MAX_SEED", "NEW_WORLD", "WORLDS", "Move", "World"]
 
 
 def _random_walk() -> list[Move]:
@@ -111,7 +112,7 @@ WORLDS = {
         gamma=1.0,
         featured="(1, 1)",
         fields=("column", "row"),
-        layout=Layout(swap=True, flip_rows=True),
+        layout=FROM_BOTTOM_LEFT,
     ),
     "blackjack": World(
         "Blackjack",

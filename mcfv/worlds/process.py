@@ -6,18 +6,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Floats, Ints, check_gamma
+from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Floats, Ints, check_gamma, count
 from mcfv.labels import state_order
-from mcfv.layout import Layout
+from mcfv.layout import FROM_BOTTOM_LEFT, Layout
+from mcfv.worlds.checks import check_moves, unreached
 from mcfv.worlds.moves import END, Move
+from mcfv.worlds.table import read_table, write_table
 
 MAX_SEED = 2**32 - 1
+LONGEST_WAIT = 5_000
+"""The most steps that an episode may have left, on average, from any state."""
 
 Bits: TypeAlias = NDArray[np.uint64]
 
@@ -51,6 +55,42 @@ class World:
     """How its source draws the states."""
     initial: float = 0.0
     """The value from which its source starts every estimate, in methods that need one."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The world in a table of from, to, probability and reward.
+
+        Rows from `start` choose the first state, and rows to `end` end the episode.
+        """
+        if not isinstance(text, str):
+            raise EpisodeError("Expected the text of a table of from, to, probability and reward.")
+        moves, fields = read_table(text)
+        check_moves(moves)
+        states = {move.state for move in moves} - {END}
+        description = f"{count(len(states), 'state')} and {count(len(moves), 'move')}."
+        if never := unreached(moves):
+            description += f" No episode reaches {len(never)} of the states."
+        first = max(
+            (move for move in moves if move.state is END), key=lambda move: move.probability
+        )
+        is_xy = tuple(map(str.casefold, fields)) in (("x", "y"), ("column", "row"))
+        layout = FROM_BOTTOM_LEFT if is_xy else Layout()
+        world = cls(
+            "Your world", description, moves.copy, 1.0, str(first.following), fields, layout
+        )
+
+        # A slight discount keeps the system solvable, however rare the way out is.
+        waits = world._steps_left(1 - 1e-9)
+        if waits.max() > LONGEST_WAIT:
+            raise EpisodeError(
+                f"Episodes would be too long: from '{world.states[waits.argmax()]}' they take more "
+                f"than {LONGEST_WAIT:,} steps on average. Make the way to end likelier."
+            )
+        return world
+
+    def to_text(self) -> str:
+        """The table from which `parse` makes a world with the same runs and values."""
+        return write_table(self.moves(), self.fields)
 
     @cached_property
     def key(self) -> str:
