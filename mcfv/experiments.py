@@ -104,7 +104,7 @@ def most_repeats(world: World, n: int) -> int:
 
 def most_runs(world: World, n: int) -> int:
     """How many runs of n episodes `average_errors` takes. It holds a table of values for each."""
-    return min(most_repeats(world, n), 1_000)
+    return min(most_repeats(world, n), 1_000, 100_000 // len(world.states))
 
 
 def average_errors(

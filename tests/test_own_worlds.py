@@ -35,7 +35,7 @@ def walk(size, start):
         "start;A;1;0\nA;B;0,5;-1\nA;end;0,5;2,0\nB;A;1;0",
         "| From | To | P(s'\\|s) | Reward |\n|:--|---|--:|---|\n| start | A | 1 | |\n"
         "| **A** | `B` | $\\frac{1}{2}$ | -1 |\n| A | end | 1 / 2 | 2 |\n| B | A | 1 | |",
-        "from | to | prob | reward\n--- | --- | --- | ---\nstart|A|1\nA|B|1/2|-1\nA|end|1/2|2\nB|A|1",
+        "from | to | prob | reward\n---|---|---|---\nstart|A|1\nA|B|1/2|-1\nA|end|1/2|2\nB|A|1",
         "```\n# my world\n  start A   1\n  A     B   1/2 -1\n  A     end 1/2  2\n\n  B A 1 0\n```",
         "start A 1\nA B 0,5 -1\nA end 0,5 2\nB A 1",
         "start -> A, 1\nA → B, 0.5, -1\nA->end 0.5 2\nB -> A, 1;",
@@ -103,7 +103,8 @@ def test_states_are_named_as_in_episodes(text, states):
         pytest.param(walk(500, 250), "too long: from '25", id="long walk"),
         pytest.param(walk(501, 250), "501 states, and may have 500", id="states"),
         pytest.param("A, B, 1\n" * 20_001, "at most 20,000 rows", id="rows"),
-        pytest.param("A" * 1_000_001, "at most 1,000,000 characters", id="characters"),
+        pytest.param("A" * 500_001, "at most 500,000 characters", id="characters"),
+        pytest.param("A, B, 1; " * 200, "Line 1 is too long", id="line"),
         pytest.param(f"start, {'A' * 201}, 1", "at most 200 printable", id="name"),
         ("start, A, 1\n\nA, end, 50, 1", "Line 3: the probability is '50'"),
         ("start, A, 1\nA, end, -0.5", "Line 2: the probability is '-0.5'"),

@@ -9,7 +9,8 @@ from mcfv.reading.text.tokens import BracketError, Token, nest, split, text_of, 
 from mcfv.spelling import keyboard
 
 MOST_ROWS = 20_000
-MOST_CHARACTERS = 1_000_000
+MOST_CHARACTERS = 500_000
+LONGEST_LINE = 1_000
 
 _SEPARATORS = "|", "\t", ";", ","
 """A line's separator is the first of these that gives it three cells. Failing that, spaces."""
@@ -42,6 +43,8 @@ def as_cell(label: str) -> str:
 
 
 def _cells(number: int, line: str) -> list[str]:
+    if len(line) > LONGEST_LINE:
+        raise EpisodeError(f"Line {number} is too long. Give each move a line of its own.")
     line = line.rstrip(",; \t")
     if line.lstrip().startswith("|"):
         line = line.lstrip().removeprefix("|").removesuffix("|")
