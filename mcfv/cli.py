@@ -87,7 +87,8 @@ def _port(text: str) -> int:
 
 
 def _public_url(text: str) -> SplitResult:
-    if not re.fullmatch(r"https?://[\w.-]+(:\d+)?(/[\w~-][\w.~-]*)*/?", text, re.ASCII):
+    host, folder = r"[\w.-]+(:\d+)?", r"[\w~-][\w.~-]*"
+    if not re.fullmatch(f"https?://{host}(/{folder})*/?", text, re.ASCII):
         raise argparse.ArgumentTypeError("give an address such as https://example.edu/mcfv")
     return urlsplit(text.rstrip("/"))
 

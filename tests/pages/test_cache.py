@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from mcfv.ui.plumbing import cache
+from mcfv.ui.plumbing import cache, housekeeping
 
 
 @pytest.fixture
@@ -42,3 +42,8 @@ def test_a_visitors_own_results_never_push_each_other_out(visit):
     for key in "abcabc":
         visit(held, key, job=key)
     assert visit.computed == list("abc")
+
+
+def test_pages_work_when_memory_is_short_and_there_is_no_server(app, monkeypatch):
+    monkeypatch.setattr(housekeeping, "BUDGET", 0)
+    assert app(world="loop", n="3", seed="41").summary

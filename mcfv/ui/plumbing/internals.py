@@ -4,7 +4,6 @@ Each has a test in tests/pages/test_internals.py that fails if it stops working.
 """
 
 from pathlib import Path
-from typing import Any
 
 from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -29,9 +28,9 @@ def forget_departed_visitors(*, early: bool) -> bool:
 
     Streamlit itself drops none until another visitor comes. Returns whether any went early.
     """
-    if not runtime.exists():
+    sessions = getattr(runtime.Runtime._instance, "_session_mgr", None)
+    if sessions is None:  # there is no server, as in the page tests
         return False
-    sessions: Any = runtime.get_instance()._session_mgr
     with sessions._storage_lock:
         departed = sessions._session_storage._cache
         departed.expire()

@@ -86,7 +86,7 @@ def _operators_hosts() -> list[str]:
     if variable := os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS"):
         return variable.split()
     for folder in HOME, Path.cwd(), Path.home():
-        with suppress(FileNotFoundError, KeyError, tomllib.TOMLDecodeError):
+        with suppress(OSError, KeyError, tomllib.TOMLDecodeError):
             text = (folder / ".streamlit" / "config.toml").read_text("utf-8")
             hosts = tomllib.loads(text)["server"]["allowedHosts"]
             if hosts != _LOOPBACK:  # which is only the app's default
