@@ -5,16 +5,20 @@ import pytest
 from mcfv import WORLDS, Episodes, estimate
 from mcfv.charts.convergence import convergence
 from mcfv.charts.diagram import diagram
-from mcfv.charts.heatmap import grid_of, heat_maps
 from mcfv.charts.palette import colours_of, first_states
+from mcfv.charts.text import ems, short_names, ticks
 from tests import oracle
 
 RESULT = estimate(WORLDS["student"].sample(5000), 0.9)
 STATES = list(RESULT.episodes.labels)
 
 
+def rows(figure, name):
+    return figure.data[name].to_pandas()
+
+
 def test_thinned_lines_run_through_exact_values_from_the_first_visit_to_the_final_one():
-    lines = convergence(RESULT, STATES, 777).data["lines"]
+    lines = rows(convergence(RESULT, STATES, 777), "lines")
     history = RESULT.history().pivot(index="episode", columns="state", values="value").ffill()
     for series, line in lines.groupby("series"):
         exact = history[STATES[series]].dropna()
@@ -26,7 +30,8 @@ def test_thinned_lines_run_through_exact_values_from_the_first_visit_to_the_fina
 
 def test_a_focused_state_shows_its_band_and_its_returns():
     result = estimate(WORLDS["student"].sample(40), 0.9)
-    data = convergence(result, STATES, 1, focus="C1").data
+    figure = convergence(result, STATES, 1, focus="C1")
+    data = {name: rows(figure, name) for name in ("dots", "bands")}
     returns = [float(g) for g in oracle.samples(list(result.episodes), 0.9)["C1"]]
     assert data["dots"]["y"].tolist() == pytest.approx(returns)
     assert data["bands"]["x"].tolist() == list(range(10, 41))
@@ -37,18 +42,91 @@ def test_a_walk_through_holds_the_axes_and_sends_nothing_ahead():
     offsets, frames = RESULT.episodes.offsets, set()
     for episode in 1, 2, 451:
         figure = convergence(RESULT, STATES, episode, focus="C1", seen=offsets[episode - 1])
-        frames.add(tuple(figure.data["frame"].iloc[0][["left", "right", "low", "high"]]))
-        assert (figure.data["lines"]["x"] <= episode).all()
-        assert (figure.data["dots"]["x"] < episode).all()
+        frames.add(tuple(rows(figure, "frame").iloc[0][["left", "right", "low", "high"]]))
+        assert (rows(figure, "lines")["x"] <= episode).all()
+        assert (rows(figure, "dots")["x"] < episode).all()
     assert len(frames) == 1
 
 
-def test_the_names_at_the_ends_of_lines_do_not_overlap():
+@pytest.mark.parametrize(("zoom", "height"), [(1, None), (1, 200), (2, 400), (1.5, 700)])
+def test_the_names_at_the_ends_of_lines_do_not_overlap_at_any_size(zoom, height):
     result = estimate([[(state, 1)] for state in "ABCDEFGH"], 1)
-    data = convergence(result, list("ABCDEFGH"), 1).data
-    low, high = data["frame"].iloc[0][["low", "high"]]
-    assert np.diff(data["ends"]["label_y"]).min() > (high - low) / 17
-    assert data["ends"]["label_y"].between(low, high).all()
+    figure = convergence(result, list("ABCDEFGH"), 1, zoom=zoom, height=height)
+    assert figure.spec["height"] == (height or 300)
+    low, high = rows(figure, "frame").iloc[0][["low", "high"]]
+    pixels = figure.spec["height"] - sum(figure.spec["padding"][side] for side in ("top", "bottom"))
+    heights = rows(figure, "ends")["label_y"]
+    assert np.diff(np.sort(heights)).min() / (high - low) * pixels > 13 * zoom
+    assert heights.between(low, high).all()
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "labels"),
+    [
+        (249_999.9, 250_001.1, ["250,000.0", "250,000.5", "250,001.0"]),
+        (-0.21, 0.11, ["−0.2", "−0.1", "0.0", "0.1"]),
+        (0, 2.9e-6, ["0.000000", "0.000001", "0.000002"]),
+        (0, 2.9e-20, ["0", "1e−20", "2e−20"]),
+        (1.0005e50, 1.0035e50, ["1.001e+50", "1.002e+50", "1.003e+50"]),
+    ],
+)
+def test_ticks_show_the_digits_that_differ(low, high, labels):
+    assert ticks(low, high, 4)[1] == labels
+
+
+@pytest.mark.parametrize("middle", [0, 1e-300, 1e-9, 1, -250_000, 1e11, 1e99])
+@pytest.mark.parametrize("spread", [0, 1e-15, 1e-10, 1e-5, 0.3])
+def test_any_range_has_ticks_that_differ_are_true_and_fit(middle, spread):
+    gap = spread * (abs(middle) or 1)
+    figure = convergence(estimate([[("A", middle - gap), ("B", middle + gap)]], 0), ["A", "B"], 1)
+    marks = rows(figure, "ticks")
+    read = [float(text.replace("−", "-").replace(",", "")) for text in marks["text"]]
+    assert len(set(read)) == len(read) > 1
+    assert read == pytest.approx(marks["y"].tolist(), rel=0, abs=(read[1] - read[0]) / 100)
+    assert max(map(ems, marks["text"])) * 13 < figure.spec["padding"]["left"]
+
+
+def test_equal_lines_are_drawn_one_inside_another():
+    result = estimate([[("A", 0), ("B", 0), ("C", n)] for n in range(5)] + [[("D", 9)]], 1)
+    figure = convergence(result, list("ADBC"), 1)
+    a, d, b, c = rows(figure, "lines").groupby("series")["thickness"].first()
+    assert a > b > c == d == 1
+    assert rows(figure, "ends")["thickness"].tolist() == [a, d, b, c]
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        (["A", "a rather long name of its own"], ["A", "a rather long n…"]),
+        (["Warehouse_north-125000", "Warehouse_north-7"], ["Ware…orth-125000", "Ware…use_north-7"]),
+        ([f"the very same start, {x}, and the same end" for x in "ab"], ["the …t, a, and …"]),
+        ([f"{'x' * 20}{a}{'y' * 20}{b}" for a in "12" for b in "12"], []),
+    ],
+)
+def test_long_names_are_cut_where_they_still_differ(names, short):
+    cut = short_names(names, 16)
+    assert cut[: len(short)] == short
+    assert len(set(cut)) == len(names)
+    assert max(map(len, cut)) <= 16
+
+
+def test_the_first_table_holds_the_values_for_people():
+    result = estimate([[("A", 2)], [("A", 4), ("Episode", 1)]], 1)
+    shown = next(iter(convergence(result, ["A", "Episode"], 1).data.values()))
+    assert shown.column_names == ["Episode", "A", "Episode"]
+    assert [column.to_pylist() for column in shown.columns] == [[1, 2], [2, 3.5], [None, 1]]
+
+
+def test_a_change_of_gamma_or_episode_changes_only_the_numbers():
+    figures = [convergence(estimate(RESULT.episodes, g / 10), STATES, g + 1) for g in range(10)]
+    assert all(figure.spec is figures[0].spec for figure in figures)
+    assert len({figure.alt for figure in figures}) == 1
+
+
+def test_the_caption_speaks_of_a_band_only_if_there_is_one():
+    assert "band" in convergence(RESULT, STATES, 1, focus="C1").caption
+    every = estimate(RESULT.episodes, 0.9, "every")
+    assert "band" not in convergence(every, STATES, 1, focus="C1").caption
 
 
 def test_the_chart_is_valid_vega_lite_and_has_a_text_alternative():
@@ -67,24 +145,6 @@ def test_adding_episodes_does_not_change_a_colour():
     few, many = (WORLDS["student"].sample(n) for n in (1, 100))
     assert len(few.labels) < len(many.labels)
     assert colours_of(few, few.labels) == colours_of(many, few.labels)
-
-
-@pytest.mark.parametrize(
-    "labels",
-    [["A", "B"], ["(0, 1)", "B"], ["(0, 1)", "(0, 1, 2)"], [f"({i}, 0)" for i in range(99)]],
-)
-def test_only_tuples_of_small_fields_make_a_grid(labels):
-    assert grid_of(labels) is None
-
-
-def test_blackjack_makes_two_panels_of_a_hundred_cells():
-    world = WORLDS["blackjack"]
-    table = estimate(world.sample(100_000), 1).table()
-    panels = dict(heat_maps(grid_of(table.index.tolist(), world.fields), table, 1))
-    assert list(panels) == ["usable ace: False", "usable ace: True"]
-    cells = panels["usable ace: True"].data["cells"].set_index(["row", "column"])
-    assert len(cells) == 100
-    assert cells["value"]["13", "2"] == table["value"]["(13, 2, True)"]
 
 
 def test_small_worlds_have_a_diagram_with_an_arrow_for_each_move():

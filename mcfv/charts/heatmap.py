@@ -1,88 +1,134 @@
-"""Values on a grid, for states that are tuples of two or three small fields."""
+"""Values on a map, with an episode's path across it: the numbers."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+import math
+from dataclasses import dataclass
 
-import altair as alt
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from mcfv.arithmetic import number, value_of
-from mcfv.charts.lines import HEIGHT, Figure, axis_style
-from mcfv.charts.palette import INK
-from mcfv.labels import state_order
+from mcfv.arithmetic import value_of
+from mcfv.charts.figure import HEIGHT, Figure, table
+from mcfv.charts.grid import Grid, grid_of
+from mcfv.charts.map_template import map_template
+from mcfv.charts.text import ems, in_full, is_flat, room_for, ticks, to_place
+from mcfv.episodes import Episodes, Floats, Ints
 
-_MOST_VALUES = 64
-_MOST_PANELS = 6
-_MOST_CELLS_WITH_NUMBERS = 64
-_TUPLE = re.compile(r"\(([^,()]+), ([^,()]+)(?:, ([^,()]+))?\)")
+__all__ = ["Path", "grid_of", "heat_maps", "path_of"]
 
-
-def grid_of(labels: Sequence[str], names: Sequence[str] = ()) -> pd.DataFrame | None:
-    """Each state's fields, in the order rows, columns and panels, or None if they make no grid."""
-    if not 1 < len(labels) <= _MOST_VALUES**2 * _MOST_PANELS:
-        return None
-    fields = []
-    for label in labels:
-        if not (match := _TUPLE.fullmatch(label)):
-            return None
-        fields.append(match.groups()[: match.lastindex])
-    if len(set(map(len, fields))) > 1:
-        return None
-    if len(names) != len(fields[0]):
-        names = [f"field {i + 1}" for i in range(len(fields[0]))]
-    grid = pd.DataFrame(fields, list(labels), list(names))
-    sizes = grid.nunique()
-    if len(names) == 3:  # the field with the fewest values makes the panels
-        panel = str(sizes[::-1].idxmin())
-        grid[panel] = grid.pop(panel)
-    fits = sizes.max() <= _MOST_VALUES and (len(names) == 2 or sizes.min() <= _MOST_PANELS)
-    return grid if fits else None
+_MOST_CELLS_WITH_NUMBERS = 400
+_MOST_PATH_STEPS = 500
 
 
-def heat_maps(grid: pd.DataFrame, table: pd.DataFrame, zoom: float) -> list[tuple[str, Figure]]:
-    """A title and a chart for each panel, all on one colour scale."""
-    rows, columns, *panel = grid.columns
-    orders = {name: _in_order(grid[name]) for name in grid}
-    cells = grid.set_axis(["row", "column", "panel"][: grid.shape[1]], axis=1)
-    cells = cells.join(table[["value", "n"]], how="inner")
-    cells["tip"] = [
-        f"{value_of(state)} = {number(value)}  (N = {n:,})"
-        for state, value, n in zip(cells.index, cells["value"], cells["n"], strict=True)
+@dataclass(frozen=True, eq=False)
+class Path:
+    """The states that an episode goes through, by code, and a sentence that says so."""
+
+    codes: Ints
+    caption: str
+
+
+def path_of(episodes: Episodes, episode: int) -> Path:
+    codes = episodes.codes[episodes.span(episode)]
+    part = f"the first {_MOST_PATH_STEPS} steps of " if len(codes) > _MOST_PATH_STEPS else ""
+    caption = f"Arrows are {part}episode {episode:,}, from the outlined square."
+    return Path(codes[:_MOST_PATH_STEPS], caption)
+
+
+def heat_maps(
+    grid: Grid,
+    values: pd.DataFrame,
+    zoom: float = 1.0,
+    *,
+    height: int | None = None,
+    path: Path | None = None,
+) -> list[tuple[str, Figure]]:
+    """A title and a chart for each panel, all on one colour scale.
+
+    `values` is a result's table. `height` is each panel's, in pixels.
+    """
+    rows, columns, panels = grid.rows, grid.columns, grid.panels
+    codes = grid.states.get_indexer(values.index)
+    states, value, n = values.index.tolist(), values["value"].to_numpy(), values["n"].to_numpy()
+    shade, bar = _shades(value)
+    tips = [
+        f"{value_of(state)} = {text}  (N = {count:,})"
+        for state, text, count in zip(states, in_full(value), n.tolist(), strict=True)
     ]
-    low, high = (cells["value"].min(), cells["value"].max()) if len(cells) else (0.0, 1.0)
-    cells["ink"] = (cells["value"] > (low + high) / 2).map({True: "black", False: "white"})
-    cells = cells.assign(low=low, high=high).reset_index(drop=True)
-
-    base = alt.Chart(alt.NamedData("cells")).encode(
-        alt.X("column:O", title=columns, scale={"domain": orders[columns]}).axis(labelAngle=0),
-        alt.Y("row:O", title=rows, scale={"domain": orders[rows]}),
-        tooltip="tip:N",
+    numbers = [""] * len(value)
+    if len(rows.labels) * len(columns.labels) <= _MOST_CELLS_WITH_NUMBERS:
+        numbers = _in_brief(value)
+    for_people = table(State=pa.array(states, pa.string()), V=value, N=n)
+    cells = table(
+        row=rows.places[codes].astype(np.int32),
+        column=columns.places[codes].astype(np.int32),
+        code=codes.astype(np.int32),
+        shade=shade,
+        number=numbers,
+        readout=tips,
     )
-    domain = "length(data('cells')) ? [data('cells')[0].low, data('cells')[0].high] : [0, 1]"
-    scale = alt.Scale(scheme="viridis", domain=alt.ExprRef(expr=domain))
-    layers = [base.mark_rect(aria=False).encode(alt.Color("value:Q", title="V(s)", scale=scale))]
-    if len(orders[rows]) * len(orders[columns]) * (1 + len(panel)) <= _MOST_CELLS_WITH_NUMBERS:
-        text = base.mark_text(fontSize=14 * zoom, aria=False)
-        layers.append(
-            text.encode(alt.Text("value:Q", format=".3~r"), alt.Fill("ink:N", scale=None))
-        )
-    font = {"labelFontSize": 13 * zoom, "titleFontSize": 13 * zoom}
-    spec: dict[str, Any] = (
-        alt.layer(*layers, height=round((HEIGHT - 35 * len(panel)) * zoom))
-        .configure_axis(**axis_style(zoom), labelOverlap=True)
-        .configure_legend(**font, labelColor=INK, titleColor=INK, gradientThickness=10, offset=8)
-        .to_dict(validate=False)
+    frame = table(
+        readout=[ems(max(tips, key=len, default=""))],
+        number=[ems(max(numbers, key=len, default=""))],
     )
-    words = f"Heat map of V by {rows} and {columns}. The table beside it has the numbers."
-    if not panel:
-        return [("", Figure(spec, {"cells": cells}, words))]
-    return [
-        (f"{panel[0]}: {value}", Figure(spec, {"cells": cells[cells["panel"] == value]}, words))
-        for value in orders[panel[0]]
-    ]
+    spec = map_template(
+        (rows.name, rows.labels),
+        (columns.name, columns.labels),
+        room_for(bar["text"].to_pylist()),
+        zoom,
+        height or round((HEIGHT - 35 if panels.name else HEIGHT) * zoom),
+    )
+    words = f"Heat map of V by {rows.name} and {columns.name}. The table beside it has the numbers."
+    route = path or Path(codes[:0], "")
+    figures = []
+    for panel, label in enumerate(panels.labels):
+        here = panels.places[codes] == panel
+        data = {
+            "table": for_people.filter(here),
+            "frame": frame,
+            "cells": cells.filter(here),
+            "bar": bar,
+            **_path_tables(grid, route.codes, panel),
+        }
+        figure = Figure(spec, data, words, route.caption, len(columns.labels) / len(rows.labels))
+        figures.append((f"{panels.name}: {label}" if panels.name else "", figure))
+    return figures
 
 
-def _in_order(field: "pd.Series[str]") -> list[str]:
-    values = field.unique().tolist()
-    return [values[i] for i in state_order(values)]
+def _shades(value: Floats) -> tuple[Floats, pa.Table]:
+    """Each value's place on the colour bar, from 0 to 1, and the bar's labels."""
+    if not len(value) or is_flat(value.min(), value.max()):
+        only = value[:1]
+        return np.full(len(value), 0.5), table(shade=np.full(len(only), 0.5), text=_in_brief(only))
+    low, high = value.min(), value.max()
+    marks, labels = ticks(low, high, 8)
+    return (value - low) / (high - low), table(shade=(marks - low) / (high - low), text=labels)
+
+
+def _in_brief(value: Floats) -> list[str]:
+    """Three digits of the largest value, or as many more as it takes to tell values apart."""
+    if is_flat(0, largest := abs(value).max(initial=0)):
+        return ["0"] * len(value)
+    place = math.ceil(math.log10(largest) - 1e-9) - 3
+    if not is_flat(value.min(), value.max()):
+        place = min(place, math.floor(math.log10(np.ptp(value))) - 1)
+    return to_place(value, place)
+
+
+def _path_tables(grid: Grid, codes: Ints, panel: int) -> dict[str, pa.Table]:
+    """The path's distinct moves within a panel, and the squares where it enters the panel."""
+    inside = grid.panels.places[codes] == panel
+    entries = np.unique(codes[inside & ~np.append(False, inside[:-1])])
+    moving = inside[:-1] & inside[1:] & (codes[:-1] != codes[1:])
+    size = len(grid.states)
+    start, stop = np.divmod(np.unique(codes[:-1][moving] * size + codes[1:][moving]), size)
+    row, column = grid.rows.places.astype(np.int32), grid.columns.places.astype(np.int32)
+    return {
+        "entries": table(row=row[entries], column=column[entries]),
+        "moves": table(
+            row=row[start],
+            column=column[start],
+            down=row[stop] - row[start],
+            right=column[stop] - column[start],
+        ),
+    }

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
+from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
-from mcfv.estimation import most_visited
-from mcfv.returns import find_visits
 
 # Okabe and Ito's colour-blind-safe set, with olive and grey in place of its yellow and black,
 # which vanish on a light and a dark background.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#999933", "#8C8C8C")
 INK = "currentColor"
+"""The colour of the page's text, light or dark."""
+PRINT_INK, PAPER = "#1A1A1A", "#FFFFFF"
+"""Those of a picture that leaves the page."""
 
 
 def ink_on(colour: str) -> str:
@@ -26,6 +28,6 @@ def colours_of(episodes: Episodes, states: Iterable[str]) -> dict[str, str]:
     """These states' colours. Those of `first_states` all differ."""
     # They are handed out in order of appearance, so that adding episodes does not move them.
     codes = most_visited(episodes)[: len(PALETTE)]
-    codes = codes[find_visits(episodes, "first").earliest[codes].argsort()]
+    codes = codes[episodes.first_visits.earliest[codes].argsort()]
     first = {episodes.labels[code]: colour for code, colour in zip(codes, PALETTE, strict=False)}
     return {s: first.get(s) or PALETTE[episodes.code_of(s) % len(PALETTE)] for s in states}
