@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 
 from mcfv import WORLDS, EpisodeError, Episodes
+from mcfv.charts.comparisons import errors_chart, repeats_chart
 from mcfv.episodes import MAX_STEPS
 from mcfv.experiments import (
     BOOK_STEP_SIZES,
@@ -111,3 +112,20 @@ def test_each_run_is_its_own_block_of_episodes_and_counts_once_it_meets_the_stat
 @pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
 def test_repeats_are_capped_by_the_step_limit(world):
     assert 100 < most_repeats(world, 1000) <= MAX_STEPS / 1000 / world.mean_length
+
+
+def test_the_books_figure_has_a_line_of_its_own_colour_for_each_step_size():
+    errors = average_errors(WORLDS["random-walk"], 1, BOOK_STEP_SIZES, 0.5, 100, 100)
+    sentence, figure = errors_chart(errors, 100, False, 1)
+    ends = figure.data["ends"].to_pydict()
+    assert (ends["name"][0], ends["name"][-1]) == ("TD α=0.05", "MC α=0.04")
+    assert ends["y"] == errors.loc[100].tolist()
+    assert len(set(ends["colour"])) == 7
+    assert "by TD(0) (α = 0.05)" in sentence
+
+
+def test_the_bias_chart_marks_where_first_visit_gets_ahead():
+    runs = repeat_experiment(WORLDS["loop"], 1, "s", 10, 20_000)
+    sentence, figure = repeats_chart(runs, "s", 10, "mse", 1)
+    assert sentence.endswith("First-visit is ahead from 5 episodes on.")
+    assert figure.data["cursor"]["x"].to_pylist() == [5]

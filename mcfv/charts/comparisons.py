@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mcfv.arithmetic import exact, number, value_of
-from mcfv.charts.lines import Axes, Figure, Line, line_chart
+from mcfv.charts.figure import Figure
+from mcfv.charts.line_template import Axes
+from mcfv.charts.lines import Line, line_chart
 from mcfv.charts.palette import INK, PALETTE, colours_of
 from mcfv.episodes import count
 from mcfv.estimation import Estimate
@@ -16,9 +18,16 @@ Measure: TypeAlias = Literal["spread", "bias", "mse"]
 MEASURES: dict[Measure, str] = {"spread": "Spread", "bias": "Bias", "mse": "Mean squared error"}
 
 _COLOURS = dict(zip(METHODS, PALETTE, strict=False))
+_CAPTIONS: dict[Measure, str] = {
+    "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
+    "bias": "Bias is the mean estimate minus the true value. Bands are its 95% margin.",
+    "mse": "The mean of (estimate − true value)².",
+}
 
 
-def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> tuple[str, Figure]:
+def gamma_chart(
+    sweep: pd.DataFrame, result: Estimate, zoom: float, height: int | None = None
+) -> tuple[str, Figure]:
     """V against γ, through the exact values at the result's own γ."""
     states = list(sweep.columns)
     sweep = sweep.copy()
@@ -31,13 +40,18 @@ def gamma_chart(sweep: pd.DataFrame, result: Estimate, zoom: float) -> tuple[str
         "At γ = 0 a state is worth only its own reward, and at γ = 1 all the rewards to come: "
         f"{value_of(moved.name)} goes from {number(moved.y[0])} to {number(moved.y[-1])}."
     )
-    axes = Axes("Discount γ", "V(s)", stepped=False, zoom=zoom)
+    axes = Axes("Discount γ", "V(s)", stepped=False, zoom=zoom, height=height)
     marker = result.gamma, f"γ = {exact(result.gamma)}"
     return summary, line_chart(axes, sweep.index, lines, marker=marker)
 
 
 def methods_chart(
-    compared: Comparison, state: str, errors: bool, log: bool, zoom: float
+    compared: Comparison,
+    state: str,
+    errors: bool,
+    log: bool,
+    zoom: float,
+    height: int | None = None,
 ) -> tuple[str, Figure]:
     """One state's estimate by each method or, with a world, each method's error."""
     final = compared.goals
@@ -56,11 +70,13 @@ def methods_chart(
             summary += f", which would settle at {number(final['Batch TD(0)'])} if replayed"
         name, column = ("True value", "True") if "True" in final else ("Batch TD(0)",) * 2
         lines.append(_reference(name, final[column], len(curves)))
-    axes = Axes("Episode", title, log, zoom=zoom)
+    axes = Axes("Episode", title, log, zoom=zoom, height=height)
     return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] if errors else [])
 
 
-def errors_chart(errors: pd.DataFrame, runs: int, log: bool, zoom: float) -> tuple[str, Figure]:
+def errors_chart(
+    errors: pd.DataFrame, runs: int, log: bool, zoom: float, height: int | None = None
+) -> tuple[str, Figure]:
     """The table of `average_errors`: a hue for each method, darker for a smaller α."""
     lines, best = [], []
     methods = errors.columns.unique("method").tolist()
@@ -74,17 +90,23 @@ def errors_chart(errors: pd.DataFrame, runs: int, log: bool, zoom: float) -> tup
             lines.append(Line(f"{short[method]} α={alpha:g}", colour, curves[alpha].to_numpy()))
         last = curves.iloc[-1]
         title = f"{method.lower()} Monte Carlo" if method in MONTE_CARLO else method
-        best.append(f"{last.min():.3g} by {title} (α = {last.idxmin():g})")
+        best.append(f"{_rough(last.min())} by {title} (α = {last.idxmin():g})")
     summary = (
         f"Averaged over {count(runs, 'run')}, the least RMS error after "
         f"{count(int(errors.index[-1]), 'episode')} is {' and '.join(best)}."
     )
-    axes = Axes("Episode", "RMS error, averaged over runs", log, zoom=zoom)
-    return summary, line_chart(axes, errors.index, lines, cover=[0.0])
+    axes = Axes("Episode", "RMS error", log, zoom=zoom, height=height, longest_name=20)
+    caption = f"The error over all states, averaged over {count(runs, 'run')}. Each α is constant."
+    return summary, line_chart(axes, errors.index, lines, cover=[0.0], caption=caption)
 
 
 def repeats_chart(
-    runs: pd.DataFrame, state: str, true: float, measure: Measure, zoom: float
+    runs: pd.DataFrame,
+    state: str,
+    true: float,
+    measure: Measure,
+    zoom: float,
+    height: int | None = None,
 ) -> tuple[str, Figure]:
     """How the estimates of many runs lie around the true value, by episode count."""
     first, every = (runs.xs(method) for method in MONTE_CARLO)
@@ -99,26 +121,34 @@ def repeats_chart(
         lines.append(Line(method, _COLOURS[method], np.asarray(y), **band))  # type: ignore[arg-type]
     cover = [0.0] if measure == "mse" else np.r_[*(np.r_[m.low, m.high] for m in lines)].tolist()
     if measure != "mse":
-        name, height = ("True value", true) if measure == "spread" else ("No bias", 0.0)
-        lines.append(_reference(name, height, len(first)))
+        name, level = ("True value", true) if measure == "spread" else ("No bias", 0.0)
+        lines.append(_reference(name, level, len(first)))
 
     start = first["mean"].first_valid_index()
     summary = f"No run visited {state}. Give each run more episodes."
     if start is not None:
-        a, b = ({key: rows[key][start] for key in ("mean", "mse")} for rows in (first, every))
+        means, early = ([_rough(m[key][start]) for m in (first, every)] for key in ("mean", "mse"))
+        late = [_rough(m["mse"].iloc[-1]) for m in (first, every)]
         summary = (
-            f"The true {value_of(state)} is {true:.4g}. After {count(int(str(start)), 'episode')}, "
-            f"first-visit averages {a['mean']:.3g} and every-visit {b['mean']:.3g}, with mean "
-            f"squared errors of {a['mse']:.3g} and {b['mse']:.3g}; after {first.index[-1]:,}, the "
-            f"errors are {first['mse'].iloc[-1]:.3g} and {every['mse'].iloc[-1]:.3g}."
+            f"The true {value_of(state)} is {number(true)}. "
+            f"After {count(int(str(start)), 'episode')}, first-visit averages {means[0]} and "
+            f"every-visit {means[1]}, with mean squared errors of {' and '.join(early)}; "
+            f"after {first.index[-1]:,}, the errors are {' and '.join(late)}."
         )
     marker = np.nan, ""
     if measure == "mse" and (ahead := first_visit_ahead_from(runs)):
         marker = ahead, f"First-visit ahead from {ahead:,}"
         summary += f" First-visit is ahead from {count(ahead, 'episode')} on."
     title = "Estimate" if measure == "spread" else MEASURES[measure]
-    axes = Axes("Episodes in a run", title, zoom=zoom)
-    return summary, line_chart(axes, first.index, lines, marker=marker, cover=cover)
+    axes = Axes("Episodes in a run", title, zoom=zoom, height=height)
+    return summary, line_chart(
+        axes, first.index, lines, marker=marker, cover=cover, caption=_CAPTIONS[measure]
+    )
+
+
+def _rough(x: float) -> str:
+    """Three digits, which is all that a mean of random runs is good for."""
+    return number(float(f"{x:.3g}"))
 
 
 def _shade(colour: str, light: float) -> str:
