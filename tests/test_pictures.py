@@ -53,6 +53,13 @@ def test_a_map_of_several_panels_is_one_altair_chart_with_each_panels_own_number
     assert [shown.count(number) for number in ("0.00", "1.00", "2.00", "3.00")] == [1, 1, 1, 1]
 
 
+def test_a_maps_labels_stay_text():
+    words = "if", "constructor", "<img src=x>"
+    episodes = replace(estimate([[((w, 0), 1) for w in words]]).episodes, state_fields=words[:2])
+    mcfv.heat_map(estimate(episodes)).save(file := io.StringIO(), format="svg")
+    assert {"if", "constructor", "<img src=x>"} <= set(texts(file.getvalue()))
+
+
 def test_a_plot_is_valid_and_holds_the_pages_numbers():
     result = estimate(oracle.CLASSIC, 1)
     spec = mcfv.plot(result).properties(width=300).to_dict(validate=True)

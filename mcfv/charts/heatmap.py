@@ -31,7 +31,7 @@ class Path:
 def path_of(episodes: Episodes, episode: int) -> Path:
     codes = episodes.codes[episodes.span(episode)]
     part = f"the first {_MOST_PATH_STEPS} steps of " if len(codes) > _MOST_PATH_STEPS else ""
-    caption = f"Arrows are {part}episode {episode:,}, from the outlined square."
+    caption = f"Arrows follow {part}episode {episode:,}. An outline is where it enters the map."
     return Path(codes[:_MOST_PATH_STEPS], caption)
 
 

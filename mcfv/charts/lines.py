@@ -126,7 +126,7 @@ def _thickness(heights: Floats, near: float) -> Floats:
     depth = np.zeros(len(heights))
     for i in np.flatnonzero(hidden_by.any(axis=1))[::-1]:
         depth[i] = 1 + depth[hidden_by[i]].max()
-    return np.asarray(1 + depth * min(1.6, 8 / max(depth.max(), 1)))
+    return np.asarray(1 + depth * min(1.6, 6 / max(depth.max(), 1)))
 
 
 def _apart(y: Floats, low: float, high: float, gap: float) -> Floats:

@@ -92,10 +92,15 @@ def _scale(labels: list[str], length: str) -> alt.Scale:
 
 
 def _axis(name: str, labels: list[str], **more: Any) -> alt.Axis:
-    label = f"{json.dumps([for_xml(label) for label in labels])}[datum.value]"
-    title = short_names([name], 30)[0]
+    label = f"{json.dumps(list(map(_literal, labels)))}[datum.value]"
+    title = _literal(short_names([name], 30)[0])
     spacing: dict[str, Any] = {"labelOverlap": True, "labelSeparation": 2, "labelFlush": False}
     return alt.Axis(title=title, labelExpr=label, **spacing, **more)
+
+
+def _literal(text: str) -> str:
+    """Vega takes "if" or "constructor" for a keyword even in quotes. It draws no outer space."""
+    return for_xml(text) + " "
 
 
 def _box(left: Any, top: Any, right: Any, bottom: Any) -> dict[str, Any]:
