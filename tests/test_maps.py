@@ -98,6 +98,16 @@ def test_evenly_spaced_rows_that_were_not_visited_stay_as_gaps(visited, shown):
     assert grid_of([f"({row}, 0)" for row in visited.split()]).rows.labels == tuple(shown.split())
 
 
+def test_bins_keep_their_distances_whichever_are_empty():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        bins, low, width = rng.integers(3, 40), rng.uniform(-5, 5), 10 ** rng.uniform(-3, 1)
+        used = np.union1d(np.flatnonzero(rng.random(bins) < 0.6), [0, 1])
+        digits = 1 - int(np.floor(np.log10(width)))
+        labels = [f"({low + i * width:.{digits}f}, 0)" for i in used]
+        assert grid_of(labels).rows.places.tolist() == used.tolist()
+
+
 def test_x_and_y_make_the_sides_even_if_they_have_fewest_values():
     grid = grid_of([f"({i % 2}, {i % 3}, {i % 4})" for i in range(12)], ("x", "y", "facing"))
     assert (grid.columns.name, grid.rows.name, grid.panels.name) == ("x", "y", "facing")

@@ -13,36 +13,28 @@ Panels: TypeAlias = Sequence[tuple[str, Figure]]
 """Figures of one kind, each with its heading."""
 Spec: TypeAlias = dict[str, Any]
 
-_WIDTH = 50
-"""In ems, like the height."""
-_LEAST_HEIGHT = 18
+_LINES_SIZE, _MAP_SIZE = (42, 18), (60, 23)
+"""The width and height between the axes, in ems. Panels side by side share the width."""
 _LONGEST_NOTE = 90
 
 
 def standalone(panels: Panels, title: str, subtitle: str = "", *, still: bool = False) -> Spec:
     """Dark on white, whatever the theme. A still chart has no cursor."""
     figure = panels[0][1]
-    config = figure.spec["config"]
+    config, params = figure.spec["config"], figure.spec["params"]
     font = config["axis"]["labelFontSize"]
     width, height = _plot_size(figure, font, min(len(panels), 2))
     several = len(panels) > 1
+    fixed = still or several  # panels can't share the layers that follow a finger
     views, datasets = [], {}
     for i, (heading, panel) in enumerate(panels):
         suffix = f"_{i + 1}" if several else ""
-        layers = _layers(panel, suffix, still or several)
+        layers = _layers(panel, suffix, fixed)
         views.append({"layer": layers, "width": width, "height": height})
         if several:
             views[-1]["title"] = {"text": heading, "fontSize": font, "fontWeight": "normal"}
         for name, table in panel.data.items():
             datasets[_renamed(name, suffix)] = [] if name == "table" else table.to_pylist()
-    params = figure.spec["params"]
-    if still or several:
-        room = {"room_x": width, "room_y": height}
-        params = [
-            {"name": p["name"], "value": room[p["name"]]} if p["name"] in room else p
-            for p in params
-            if "select" not in p
-        ]
     whole = {"concat": views, "columns": 2} if several else views[0]
     notes = subtitle, "" if several else panels[0][0], figure.caption
     lines = [line for note in notes for line in wrap(note, _LONGEST_NOTE)]
@@ -58,7 +50,7 @@ def standalone(panels: Panels, title: str, subtitle: str = "", *, still: bool = 
             "offset": font,
         },
         "description": title,
-        "params": params,
+        "params": _fixed(params, width, height) if fixed else params,
         "datasets": datasets,
         "background": PAPER,
         "padding": dict.fromkeys(("left", "top", "right", "bottom"), font),
@@ -70,14 +62,25 @@ def standalone(panels: Panels, title: str, subtitle: str = "", *, still: bool = 
 
 def _plot_size(figure: Figure, font: float, across: int) -> tuple[int, int]:
     """The room between the axes."""
-    margins = figure.spec["padding"]
-    height = max(figure.spec["height"] - margins["top"] - margins["bottom"], _LEAST_HEIGHT * font)
-    width = max(_WIDTH * font, 2 * height)
-    if figure.aspect is None:
-        return round(0.85 * width), round(height)
-    height *= 1.3
-    width = min(1.2 * width / across, height * figure.aspect * MOST_STRETCH)
-    return round(width), round(min(height, width / figure.aspect * MOST_STRETCH))
+    width, height = (ems * font for ems in (_MAP_SIZE if figure.aspect else _LINES_SIZE))
+    if figure.aspect:
+        width = min(width / across, height * figure.aspect * MOST_STRETCH)
+        return round(width), round(min(height, width / figure.aspect * MOST_STRETCH))
+    margins = figure.spec["padding"]  # the lines' names were spaced for this height
+    height = max(height, figure.spec["height"] - margins["top"] - margins["bottom"])
+    return round(max(width, 1.7 * height)), round(height)
+
+
+def _fixed(params: list[Spec], width: int, height: int) -> list[Spec]:
+    """The parameters without the selections, and with a map's room as plain numbers."""
+    room = {"room_x": width, "room_y": height}
+    kept = []
+    for param in params:
+        if param["name"] in room:
+            kept.append({"name": param["name"], "value": room[param["name"]]})
+        elif "select" not in param:
+            kept.append(param)
+    return kept
 
 
 def _layers(figure: Figure, suffix: str, still: bool) -> list[Spec]:
