@@ -1,24 +1,42 @@
-"""Practice: check an answer, name the mistake behind it, set a problem and work it through."""
+"""Practice: check an answer or a function, name its mistake, set a problem and work it through.
 
-from mcfv.practice.answers import AnswerError
-from mcfv.practice.diagnosis import Finding, Verdict, diagnose
-from mcfv.practice.mistakes import MISTAKES, TASKS, Task, estimate_for
-from mcfv.practice.problems import LEVELS, make_problem
+An answer is read by `answers` and `scanning`, marked by `diagnosis`, and explained by a `search`
+of `mistakes`, each of which changes the right `work`.
+"""
+
+from mcfv.practice.diagnosis import diagnose
+from mcfv.practice.functions import HOW_TO_CHECK, FunctionVerdict, check_function
+from mcfv.practice.hints import hints_for
+from mcfv.practice.mistakes import MISTAKES
+from mcfv.practice.problems import LEVELS, Problem, make_problem
+from mcfv.practice.sheets import MAX_PROBLEMS, Handout, level_handout, own_handout
 from mcfv.practice.solution import MAX_SOLUTION_STEPS, chain, solution_markdown, worked_solution
+from mcfv.practice.typed import AnswerError
+from mcfv.practice.verdict import Finding, Verdict
+from mcfv.practice.work import TASKS, Task, estimate_for
 
 __all__ = [
+    "HOW_TO_CHECK",
     "LEVELS",
+    "MAX_PROBLEMS",
     "MAX_SOLUTION_STEPS",
     "MISTAKES",
     "TASKS",
     "AnswerError",
     "Finding",
+    "FunctionVerdict",
+    "Handout",
+    "Problem",
     "Task",
     "Verdict",
     "chain",
+    "check_function",
     "diagnose",
     "estimate_for",
+    "hints_for",
+    "level_handout",
     "make_problem",
+    "own_handout",
     "solution_markdown",
     "worked_solution",
 ]

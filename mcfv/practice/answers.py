@@ -1,133 +1,185 @@
-"""A learner's answer: reading it as typed or printed, and deciding whether a number matches."""
+"""A learner's answer, as typed, printed or held in Python, turned into numbers by state or step."""
 
-import re
+import math
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, TypeAlias
 
-from mcfv.episodes import EpisodeError
-from mcfv.reading import clean_label
+import numpy as np
+import pandas as pd
+
+from mcfv.labels import label_of
+from mcfv.practice.lists import NO_VALUE, Cells, bare_list
+from mcfv.practice.scanning import Entry, Names, scan, tokens_of
+from mcfv.practice.typed import AnswerError, Typed
+from mcfv.practice.verdict import listed
+from mcfv.practice.work import Work
+from mcfv.reading.text.numbers import number_of
 
 MAX_CHARACTERS = 5_000_000
 
-Answer: TypeAlias = str | Mapping[Any, Any] | Sequence[Any]
-
-_PLAIN_DIGITS = str.maketrans("−–₀₁₂₃₄₅₆₇₈₉", "--0123456789")
-_DECIMAL = r"[-+]?(?:\d{1,120}(?:[.,]\d{0,120})?|[.,]\d{1,120})(?:[eE][-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
-_NUMPY = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()]{0,220})\)")
-_DICT_WRAPPER = re.compile(r"[^{}'\"\[]{0,200}(?:'\w+'>, )?\{(.*)\}\)?", re.DOTALL)
-# Headings, and what pandas prints around a Series.
-_NOT_VALUES = re.compile(r"^(?:[^:\n]*:|state|(?:Name|dtype): [A-Za-z].*)$", re.MULTILINE)
-_LIST = re.compile(r"(?:(?:G|[A-Za-z_]{2,30}) ?[=:] ?)?([^=:≈]*)")
-# The sum in `V(A) = (1 + 2)/2 = 1.5`. In `0=1/2 -1=3`, the two numbers in a row show it is none.
-_WORKING = re.compile(
-    r"=(?=[^=\n]{0,200}[+*/×])(?![^=\n]{0,200}[\d)] +[-−]?[\d(])[-−+*/×·^().\d ]{1,200}(?=[=≈])"
+Answer: TypeAlias = (
+    "str | Mapping[Any, Any] | Sequence[Any] | np.ndarray[Any, Any] | pd.Series[Any] | pd.DataFrame"
 )
-_SIGN = r"[ \t]{0,20}[=:≈]"
-_ITEM = re.compile(
-    rf"""(?: (?P<quote>["'])(?P<quoted>.{{0,200}}?)(?P=quote)
-           | [Vv](?:_?(?:π|pi))?(?: \[(?P<indexed>.{{1,200}}?)\] | \((?P<called>.{{1,200}}?)\) )
-           | (?P<bare> [(\[][^\n=:]{{0,200}}?[)\]] | [^\n=:≈,;]{{1,200}}? )
-         ) {_SIGN} \s*
-         # A comma between digits is a decimal comma, unless a name comes after it.
-         (?P<value> [^\s,;]+ (?: ,\d+ (?![\w.]*{_SIGN}) [^\s,;]* )? ) [\s,;]*""",
-    re.VERBOSE,
-)
-
-
-class AnswerError(EpisodeError):
-    """The answer can't be checked. The message says why."""
 
 
 @dataclass(frozen=True)
-class Typed:
-    """A number as it was written, with the precision that implies."""
-
-    text: str
-    value: float
-    unit: float
-    """One unit of its last decimal place, or 0 for a fraction."""
-
-    @classmethod
-    def read(cls, text: str) -> "Typed":
-        match = _NUMBER.fullmatch(re.sub(" ?/ ?", "/", text.strip()).translate(_PLAIN_DIGITS))
-        parts = [Decimal(p.replace(",", ".")) for p in match.groups() if p] if match else []
-        if len(parts) == 1:
-            return cls(text, float(parts[0]), 10.0 ** min(int(parts[0].as_tuple().exponent), 0))
-        if len(parts) == 2 and parts[1]:
-            return cls(text, float(parts[0] / parts[1]), 0.0)
-        raise AnswerError(
-            f"{reprlib.repr(text)} is not a number. Write it like 8.03, -2, 8,03 or 1/3."
-        )
-
-    def matches(self, value: float, noise: float, units: float = 1) -> bool:
-        """Whether the value is strictly within this many units, counting at least two places.
-
-        `noise` is the rounding error that the value may have. Taking it off the tolerance makes
-        the comparison decimal: 8.02 is a whole unit from 8.03, though floats say a little less.
-        """
-        gap, tolerance = abs(self.value - value), units * min(self.unit, 0.01)
-        return gap <= max(1e-9 * abs(value), noise) or gap < tolerance * (1 - 1e-9) - noise
-
-    def is_close(self, value: float) -> bool:
-        """Whether it is the value rounded too far, or within 1% of it."""
-        gap = abs(self.value - value)
-        return gap <= max(self.unit / 2, 0.01 * abs(value)) and gap <= 0.25 * abs(value)
+class Understood:
+    given: dict[int, Typed]
+    """The numbers by state code or, for returns, by step."""
+    strays: list[Entry]
+    """The numbers for names that the episodes don't have."""
+    notes: list[str]
+    why_empty: str
+    """If nothing is given, the cause."""
 
 
-def read_values(answer: Answer) -> dict[str, Typed]:
-    """The numbers by name, from `A = 1.5`, `V[A]=1.5`, a printed dict, or lines like `A 1.5`."""
-    if hasattr(answer, "items"):
-        return {str(name): Typed.read(str(value)) for name, value in answer.items()}
-    text = _tidy(str(answer))
-    if not re.search("[=:≈]", text):
-        text = re.sub(r"(?m)(?<=[^\s,;])[ \t]+(?=\S+$)", "=", text)
-    elif wrapped := _DICT_WRAPPER.fullmatch(text):
-        text = wrapped[1].strip()
+def understand(answer: Answer, right: Work) -> Understood:
+    """The right work gives the names to look for, and shows which way round a list runs."""
+    noun, labels = "state", list(right.episodes.labels)
+    if right.task == "returns":
+        noun, labels = "step", [str(k) for k in range(right.episodes.n_steps)]
+    entries, notes = _entries(answer, Names(labels), right)
 
-    values: dict[str, Typed] = {}
-    at = 0
-    while at < len(text):
-        item = _ITEM.match(text, at)
-        if not item:
+    given: dict[int, Typed] = {}
+    strays = []
+    is_exact = any(entry.name in labels[entry.place or 0] for entry in entries)
+    for entry in entries:
+        if entry.number in NO_VALUE:
+            continue
+        typed = Typed.read(entry.number)
+        if entry.place is None or (is_exact and _is_filler(entry, labels[entry.place])):
+            strays.append(entry)
+        elif given.setdefault(entry.place, typed).value != typed.value:
             raise AnswerError(
-                f"Can't read {reprlib.repr(text[at:].splitlines()[0])}. "
-                "Give only values, each with its name, like A = 8.03, B = 8.41."
+                f"{reprlib.repr(entry.name)} is given two different values. Keep one."
             )
-        name = item["quoted"] or item["bare"] or item["indexed"] or item["called"] or ""
-        if re.fullmatch(r"[^(]*,.*", item["called"] or ""):  # V(0, 1)
-            name = f"({name})"
-        if not item["quote"]:
-            name = re.sub(r"""^(["'])(.*)\1$""", r"\2", name.strip())
-        name, typed = clean_label(name), Typed.read(item["value"].removesuffix("."))
-        if values.setdefault(name, typed).value != typed.value:
-            raise AnswerError(f"{reprlib.repr(name)} is given two different values. Keep one.")
-        at = item.end()
-    return values
+
+    notes += _stray_notes(strays, noun)
+    return Understood(given, strays, notes, "" if given else _why_empty(strays, noun, labels))
 
 
-def read_returns(answer: Answer, steps: int) -> dict[str, Typed]:
-    """The numbers by step ("0", "1", …), from `G0 = 4.45, G1 = 1.61` or a list in step order."""
-    if not isinstance(answer, str) and not hasattr(answer, "items"):
-        answer = dict(enumerate(answer))
-    if isinstance(answer, str) and (listed := _LIST.fullmatch(_tidy(answer))):
-        text = re.sub(r"^array\(|[\[\]()]", " ", listed[1])
-        words = [word for word in re.split(r",?[\s;]+", text + " ") if word]
-        if len(words) == 1 and (steps == 2 or not _NUMBER.fullmatch(words[0])):
-            words = words[0].split(",")
-        return {str(k): Typed.read(word) for k, word in enumerate(words)}
-    return {
-        re.sub(r"^[Gg]_?[\[({]?(\d+)[\])}]?$", r"\1", name.translate(_PLAIN_DIGITS)): typed
-        for name, typed in read_values(answer).items()
-    }
+def _why_empty(strays: list[Entry], noun: str, labels: list[str]) -> str:
+    cause = "The answer has no value to check"
+    if unknown := [entry.name for entry in strays if number_of(entry.number) != 0]:
+        cause = f"There is no {noun} {reprlib.repr(unknown[0])}"
+    return f"{cause}. The {noun}s are {listed(labels)}. Write a number after each one's name."
 
 
-def _tidy(text: str) -> str:
-    """The text without headings, working, NumPy's wrappers and spaces inside fractions."""
+def _is_filler(entry: Entry, label: str) -> bool:
+    """Whether it is a 0 under another letter case, which may be a state that was never updated."""
+    is_other_case = entry.name != label and entry.name.casefold() == label.casefold()
+    return is_other_case and number_of(entry.number) == 0
+
+
+def _stray_notes(strays: list[Entry], noun: str) -> list[str]:
+    notes = []
+    if zeros := [entry.name for entry in strays if number_of(entry.number) == 0]:
+        notes.append(
+            f"The 0 for {listed(zeros)} is accepted: many courses write 0 for a terminal or "
+            f"unvisited {noun}, which has no estimate here."
+        )
+    if others := [f"{e.name} = {e.number}" for e in strays if number_of(e.number) != 0]:
+        notes.append(f"Left out, as no {noun} has that name: {listed(others)}.")
+    return notes
+
+
+def _entries(answer: Any, names: Names, right: Work) -> tuple[list[Entry], list[str]]:
+    if isinstance(answer, pd.DataFrame):
+        answer = _value_column(answer)
+    if hasattr(answer, "items"):
+        return [_entry(key, str(value), names) for key, value in answer.items()], []
+    text = _as_text(answer)
     if len(text) > MAX_CHARACTERS:
         raise AnswerError(f"The answer is over {MAX_CHARACTERS:,} characters. Give fewer states.")
-    text = _NOT_VALUES.sub("", "\n".join(line.strip() for line in text.splitlines()))
-    return re.sub(r"(?<=\d) ?/ ?(?=\d)", "/", _WORKING.sub("", _NUMPY.sub(r"\1", text))).strip()
+    tokens = tokens_of("\n".join(_with_dittos_filled(text, right.episodes.labels[0])))
+
+    cells = bare_list(tokens, names)
+    if cells and right.task == "returns":
+        return _returns_in_order(list(cells.values()), right)
+    if cells:
+        return _values_in_order(cells, names)
+    entries = list(scan(tokens, names))
+    has_names = any(entry.place is not None for entry in entries)
+    if right.task == "returns" and not has_names and len(entries) == len(names.places):
+        return _returns_in_order([entry.number for entry in entries], right)
+    return entries, []
+
+
+def _entry(key: object, number: str, names: Names) -> Entry:
+    label = str(key) if str(key) in names.places else label_of(key)
+    place = names.places.get(label)
+    if place is None:
+        place = next((entry.place for entry in scan(tokens_of(f"{label} = 0"), names)), None)
+    return Entry(label, number, place)
+
+
+def _value_column(frame: pd.DataFrame) -> "pd.Series[Any]":
+    frame = frame.rename(columns=lambda column: str(column).casefold())
+    if "state" in frame:
+        frame = frame.set_index("state")
+    if frame.shape[1] == 1:
+        return frame.iloc[:, 0]
+    for column in ("value", "return"):
+        if column in frame:
+            return frame[column]
+    raise AnswerError("The table has several columns. Give the one that holds the values.")
+
+
+def _as_text(answer: Any) -> str:
+    if hasattr(answer, "tolist"):  # printing an array would round it, and cut a long one short
+        answer = answer.tolist()
+    if isinstance(answer, str | Mapping) or not hasattr(answer, "__iter__"):
+        return str(answer)
+    return f"[{', '.join(map(_as_text, answer))}]"
+
+
+def _with_dittos_filled(text: str, label: str) -> Iterator[str]:
+    """The lines, with the fields of a tuple state that pandas leaves blank when they repeat."""
+    above: list[str] = []
+    width = label.count(",") + 2 if label.startswith("(") else 0
+    for line in text.splitlines():
+        words = line.split()
+        if line.startswith(" ") and 1 < len(words) < width == len(above) and ":" not in line:
+            words = above[: width - len(words)] + words
+            line = " ".join(words)
+        above = words
+        yield line
+
+
+def _values_in_order(cells: Cells, names: Names) -> tuple[list[Entry], list[str]]:
+    """Numbers go to the states that their indices name or else, one each, in state order."""
+    labels, numbers = list(names.places), list(cells.values())
+    for keys in (list(map(label_of, cells)), list(map(str, range(len(cells))))):
+        if names.places.keys() <= set(keys):
+            pairs = zip(keys, numbers, strict=True)
+            return [Entry(key, number, names.places.get(key)) for key, number in pairs], []
+    for end in (-1, 0):  # a terminal state's 0 may stand at either end
+        if len(numbers) > len(labels) and number_of(numbers[end]) == 0:
+            numbers.pop(end)
+    if len(numbers) != len(labels):
+        raise AnswerError(
+            f"A bare list needs one number for each of the {len(labels):,} states. "
+            f"Or give each number its state's name: {listed(labels)}."
+        )
+    entries = [Entry(labels[place], number, place) for place, number in enumerate(numbers)]
+    return entries, [f"The numbers have no names, so they were read in order: {listed(labels)}."]
+
+
+def _returns_in_order(numbers: list[str], right: Work) -> tuple[list[Entry], list[str]]:
+    """Numbers go to the steps from the first or, if most are right that way, from the last."""
+    steps = right.episodes.n_steps
+    forwards = [Entry(str(k), n, k if k < steps else None) for k, n in enumerate(numbers)]
+    if len(numbers) == steps + 1 and number_of(numbers[0]) == 0:  # G starts at 0
+        numbers = numbers[1:]
+    pairs = zip(reversed(range(steps)), numbers, strict=False)
+    backwards = [Entry(str(k), number, k) for k, number in pairs]
+
+    def score(entries: list[Entry]) -> int:
+        placed = ((number_of(e.number), e.place) for e in entries if e.place is not None)
+        return sum(math.isclose(x, right.returns[k], abs_tol=0.01, rel_tol=1e-5) for x, k in placed)
+
+    if len(numbers) <= steps and score(backwards) > max(score(forwards), len(numbers) / 2):
+        return backwards, ["The returns were read last step first."]
+    return forwards, []

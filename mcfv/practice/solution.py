@@ -3,9 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from mcfv.arithmetic import exact, mean, number, one_step, signed, symbol
+from mcfv.arithmetic import (
+    DEFAULT_NOTATION,
+    Notation,
+    exact,
+    mean,
+    number,
+    one_step,
+    signed,
+    symbol,
+)
 from mcfv.episodes import Episodes
-from mcfv.practice.mistakes import TASKS, Task, estimate_for
+from mcfv.practice.work import TASKS, Task, estimate_for
 
 MAX_SOLUTION_STEPS = 200
 
@@ -31,35 +40,40 @@ def chain(episodes: Episodes, episode: int, most_steps: int = MAX_SOLUTION_STEPS
     return " → ".join([*links, "end" if len(steps) <= most_steps else "…"])
 
 
-def worked_solution(episodes: Episodes, gamma: float, task: Task) -> list[Section]:
+def worked_solution(
+    episodes: Episodes, gamma: float, task: Task, notation: Notation = DEFAULT_NOTATION
+) -> list[Section]:
     """A section for each episode's returns and, unless they are the task, one for the averages."""
     result = estimate_for(episodes, gamma, task)
-    rule = "Work from the last step back: G = R + γ × (the next step's G), and G = 0 after the end."
-    columns = 5 if task == "first" else 4
+    rule = f"Work from the last step back: {_unbroken(notation.rule)}, with G = 0 after the end."
+    columns = 3 if task == "first" else 2
     sections = []
     for episode in range(1, len(episodes) + 1):
         rows = [
             (
-                str(k),
                 state,
-                signed(reward),
-                f"{symbol('G', k)} = {one_step(result, episode, k)} = {number(value)}",
-                "first" if first else "repeat: not counted",
+                _unbroken(f"{symbol('G', k)} = {one_step(result, episode, k)} = {number(value)}"),
+                "first" if first else "repeat",
             )[:columns]
-            for _, k, state, reward, value, first in result.steps(episode).itertuples(index=False)
+            for _, k, state, _, value, first in result.steps(episode).itertuples(index=False)
         ]
         title = "Returns" if task == "returns" else f"Episode {episode}"
-        header = ("Step", "State", "Reward", "Return", "Visit")[:columns]
+        header = ("State", "Return", "Visit")[:columns]
         sections.append(Section(title, rule if episode == 1 else "", header, rows))
     if task != "returns":
         which = "its first visit in each episode" if task == "first" else "all its visits"
         rows = [
-            (str(state), f"{mean(result, str(state), MAX_SOLUTION_STEPS)} = {number(value)}")
-            for state, value in result.values.items()
+            (state, _unbroken(f"{mean(result, state, MAX_SOLUTION_STEPS)} = {number(value)}"))
+            for state, value in zip(episodes.labels, result.values, strict=True)
         ]
         text = f"A state's value is the mean of the returns from {which}."
         sections.append(Section("Averages", text, ("State", "Value"), rows))
     return sections
+
+
+def _unbroken(equation: str) -> str:
+    """The equation with no-break spaces, so that a line can end only before a term or a result."""
+    return re.sub(r" (?![+−] |= [^=]*$)", "\N{NO-BREAK SPACE}", equation)
 
 
 def solution_markdown(episodes: Episodes, gamma: float, task: Task) -> str:

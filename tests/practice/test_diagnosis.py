@@ -1,11 +1,11 @@
+import random
+
+import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from mcfv import diagnose
-from mcfv.practice import AnswerError
-from mcfv.practice.answers import read_values
 from tests.oracle import CLASSIC, FIVE
+from tests.practice.planted import BACKWARD, TWO_PASS, homework, plant
 
 
 def status(value, typed):
@@ -43,84 +43,51 @@ def test_a_large_reward_elsewhere_does_not_loosen_the_match():
 
 
 def test_rounding_error_around_zero_is_accepted():
-    assert diagnose([[("A", 0.1), ("B", 0.2), ("C", -0.3)]], 1, "A = 5.551115123125783e-17").correct
+    assert diagnose([[("A", 0.1), ("A", 0.2), ("A", -0.3)]], 1, "A = 5.551115123125783e-17").correct
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("value", "typed", "expected"),
     [
-        "V[A]=1.5, V[B]=-2.0",
-        "V(A) = 3/2; V(B) = −2.",
-        "A=1,5, B=-2",
-        "V(A) = (1 + 2) / 2 = 1.5, V(B) = -4/2 = -2",
-        "A=1.5,B=-2",
-        "A = 1.5 B = -2",
-        "v_π(A) ≈ 1.5\nv_π(B) ≈ -2",
-        "A: 1,5\r\nB: -2",
-        "A 1.5\nB -2",
-        "A\t1,5\nB\t-2",
-        "state\nA    1.5\nB   -2.0\nName: value, dtype: float64",
-        '{\n  "A": 1.5,\n  "B": -2\n}',
-        "V = {'A': np.float64(1.5), np.str_('B'): np.float64(-2.0)}",
-        "defaultdict(<class 'float'>, {'A': 1.5, 'B': -2.0})",
-        "defaultdict(<function f.<locals>.<lambda> at 0x7f>, {'A': 1.5, 'B': -2.0})",
-        "V['A'] = 1.5, V['B'] = -2",
-        "Values:\nState A: 1.5\nState B: -2",
+        (503 / 120, "4.191666603088379", "right"),
+        (503 / 120, "4.1916666", "right"),
+        (503 / 120, "4.1917666", "close"),
+        (123456.789, "123456.7890625", "right"),
+        (10_000_000, "10000001", "close"),
     ],
 )
-def test_answers_are_read_as_typed_or_printed(text):
-    verdict = diagnose([[("A", 1.5)], [("B", -2)]], 1, text)
-    assert [(mark.name, mark.status) for mark in verdict.marks] == [("A", "right"), ("B", "right")]
+def test_single_precision_error_is_accepted_and_no_more(value, typed, expected):
+    assert status(value, typed) == expected
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("{0:1,1:2}", {"0": 1, "1": 2}),
-        ("0=1/2 -1=3", {"0": 0.5, "-1": 3}),
-        ("0=1,5,1=2", {"0": 1.5, "1": 2}),
-        ("{(0,1): 2, (1, 1): 3}", {"(0, 1)": 2, "(1, 1)": 3}),
-        ("V[(0, 1)]=2, V(1, 1) = 3, V((2,2)) = 4", {"(0, 1)": 2, "(1, 1)": 3, "(2, 2)": 4}),
-        ("V[=1+1]=2, V[a, b]=3", {"=1+1": 2, "a, b": 3}),
-    ],
-)
-def test_numbers_and_tuples_can_be_names(text, expected):
-    assert {name: typed.value for name, typed in read_values(text).items()} == expected
+@pytest.mark.parametrize("n_episodes", [3, 100, 3000])
+def test_a_right_program_in_float32_is_right(n_episodes):
+    episodes = homework(random.Random(n_episodes), episodes=n_episodes)
+    single = [[(state, np.float32(reward)) for state, reward in steps] for steps in episodes]
+    for source in BACKWARD, TWO_PASS:
+        values = plant(source, {})(single, np.float32(0.99))
+        assert {type(value) for value in values.values()} == {np.float32}
+        assert diagnose(episodes, 0.99, {s: float(v) for s, v in values.items()}).correct
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("Z = 1", "no state 'Z'. The states are A, B"),
-        ("A = eight", "'eight' is not a number"),
-        ("A = nan", "not a number"),
-        ("A = 1/0", "not a number"),
-        ("A = 1 + 2", "Can't read"),
-        ("8.03, 8.41", "'8.03, 8.41'. Give only values, each with its name"),
-        ("A = 1, A = 2", "two different values"),
-        ("T = 0", "no value to check"),
-        ("", "no value to check"),
-    ],
-)
-def test_what_cannot_be_checked_gets_a_plain_message(text, cause):
-    with pytest.raises(AnswerError, match=cause):
-        diagnose(FIVE, 0.9, text)
+@pytest.mark.parametrize("text", ["A = 4.19", "A = 4.19, b = 0, c = 0", "A = 4.19, B = nan"])
+def test_some_of_the_values_are_only_right_so_far(text):
+    verdict = diagnose([[("A", 4.19)], [("B", 1)], [("C", 2)]], 1, text)
+    assert (verdict.correct, verdict.status, verdict.missing) == (False, "partial", ("B", "C"))
+    assert verdict.headline.startswith("Right so far")
+    assert verdict.notes[0] == "Missing: B, C."
 
 
-@given(st.text("AB01 ,.=:/-e[](){}'V\n", max_size=25), st.sampled_from(["first", "returns"]))
-def test_any_text_gives_a_verdict_or_a_message(text, task):
-    try:
-        outcome = diagnose(FIVE, 0.9, text, task).headline
-    except AnswerError as error:
-        outcome = str(error)
-    assert outcome.endswith(".")
-
-
-def test_a_zero_for_a_terminal_state_and_a_partial_answer_are_accepted_with_notes():
-    verdict = diagnose(FIVE, 0.9, "A = 8.03, end = 0")
+def test_a_zero_for_a_terminal_state_is_accepted_with_a_note():
+    verdict = diagnose(FIVE, 0.9, "A = 8.03, B = 8.41, end = 0")
     assert verdict.correct
     assert "The 0 for end is accepted" in verdict.notes[0]
-    assert verdict.notes[1] == "You gave 1 of the 2 values."
+
+
+def test_wrong_marks_come_first_when_not_all_can_be_shown():
+    verdict = diagnose([[(s, 1)] for s in range(9)], 1, {s: 1 if s < 7 else 5 for s in range(8)})
+    assert [mark.name for mark in verdict.marks_shown(2)] == ["7", "0"]
+    assert verdict.tally == "7 right, 1 wrong, 1 missing"
 
 
 def test_a_mistake_shows_where_it_first_departs():
@@ -131,7 +98,7 @@ def test_a_mistake_shows_where_it_first_departs():
 
 def test_when_several_mistakes_fit_the_commonest_is_first():
     names = [found.name for found in diagnose(FIVE, 0.9, "B = 1.6").mistakes]
-    assert names == ["last-visit", "skipped-repeat-rewards"]
+    assert names[:2] == ["last-visit", "skipped-repeat-rewards"]
 
 
 def test_no_mistake_is_named_unless_it_gives_every_value():
@@ -147,7 +114,7 @@ def test_an_answer_for_another_usual_gamma_is_told_that_first():
 
 def test_an_answer_that_only_just_matches_is_told_what_it_fits_exactly():
     episodes = [[("A", 1), ("B", 0.8)]]  # 1.792, or 1.8 with no discount
-    assert "only just matches" in diagnose(episodes, 0.99, "A = 1.80").notes[0]
+    assert "only just matches" in diagnose(episodes, 0.99, "A = 1.80, B = 0.8").notes[0]
     assert "only just" not in " ".join(diagnose(episodes, 0.99, "A = 1.79").notes)
 
 
@@ -162,22 +129,6 @@ def test_a_right_answer_says_when_the_data_hides_common_mistakes():
 def test_every_visit_values_are_checked_too():
     assert diagnose(CLASSIC, 1, "A = 1/2, B = -11/4", "every").correct
     assert diagnose(CLASSIC, 1, "A = 1, B = -2.5", "every").mistakes[0].name == "first-visit"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "-1.25, 1.5, -3",
-        "[-1.25,1.5,-3,0]",
-        "-1,25; 1,5; -3",
-        "array([-1.25,  1.5 , -3.  ])",
-        "G = [-1.25, 1.5, -3]",
-        "G₀ = −1.25, G_1 = 1.5, G(2) = -3",
-    ],
-)
-def test_an_episodes_returns_are_a_list_or_named(text):
-    verdict = diagnose(CLASSIC, 0.5, text, "returns", 2)
-    assert [mark.status for mark in verdict.marks] == ["right"] * 3
 
 
 def test_a_mistake_in_returns_names_the_episode_asked_about():

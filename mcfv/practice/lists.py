@@ -1,0 +1,91 @@
+"""Answers that are numbers with no names: a list, an array or a grid, under at most a title."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from mcfv.practice.scanning import Names, scan
+from mcfv.reading.text.numbers import is_number
+from mcfv.reading.text.tokens import Token, split, text_of
+from mcfv.spelling import CLOSING, OPENING
+
+Cells: TypeAlias = dict[tuple[int, ...], str]
+"""Numbers by their indices."""
+
+NO_VALUE = ("nan", "None")
+
+
+def bare_list(tokens: Sequence[Token], names: Names) -> Cells:
+    """The numbers, or none if the answer is anything but a bare list."""
+    body = tokens[_title_length(tokens) :]
+    cells = _cells(_with_decimal_commas(body, len(names.places)))
+    if not cells or _is_table(body, cells, names):
+        return {}
+    if len(body) < len(tokens):
+        opening = tokens[: len(tokens) - len(body) + 1]
+        is_named = any(entry.place is not None for entry in scan(opening, names))
+        if is_named or len(cells) == 1:
+            return {}
+    return cells
+
+
+def _title_length(tokens: Sequence[Token]) -> int:
+    """How many tokens make up an opening such as `V =`, or else a first line of words."""
+    if not tokens or tokens[0].kind != "name":
+        return 0
+    line = split(tokens, ["\n"])[0]
+    signs = [at + 1 for at, token in enumerate(line) if token.kind in ("=", ":")]
+    for end in signs:
+        if end < len(line) and line[end].kind == "[":
+            return end
+    if len(line) < len(tokens):
+        return len(line)
+    return signs[0] if signs else 0
+
+
+def _cells(tokens: Iterator[Token]) -> Cells:
+    cells: Cells = {}
+    index = [0]
+    for token in tokens:
+        if token.kind in OPENING:
+            index.append(0)
+        elif token.kind in CLOSING and len(index) > 1:
+            index.pop()
+            index[-1] += 1
+        elif token.kind == "number" or token.text in NO_VALUE:
+            cells[tuple(index)] = token.text
+            index[-1] += 1
+        elif token.kind not in (",", ";", "\t", "\n", "."):
+            return {}
+    # Brackets round the whole add nothing to an index.
+    if len({index[0] for index in cells}) == 1 and all(len(index) > 1 for index in cells):
+        return {index[1:]: number for index, number in cells.items()}
+    return cells
+
+
+def _is_table(body: Sequence[Token], cells: Cells, names: Names) -> bool:
+    """Whether its rows start with states, which are numbers or tuples of them."""
+    lines = [line for line in split(body, ["\n"]) if line]
+    rows = [[token.text for token in line if token.kind == "number"] for line in lines]
+    if lines[0][0].kind in OPENING:
+        rows = [[cells[i] for i in row] for _, row in itertools.groupby(cells, lambda i: i[:-1])]
+    if len(rows) > 1 and all(len(row) > 1 and row[0] in names.places for row in rows):
+        return True
+    return any(names.longest(lines[0], at)[1] > at + 1 for at in range(3))
+
+
+def _with_decimal_commas(tokens: Sequence[Token], expected: int) -> Iterator[Token]:
+    """The tokens, with `1,5` as one number if spaces or semicolons part the numbers."""
+    words: list[list[Token]] = []
+    for token in tokens:
+        goes_on = bool(words) and words[-1][0].kind == "number" and token.kind in ("number", ",")
+        if token.gap or not goes_on:
+            words.append([])
+        words[-1].append(token)
+    is_pair = expected == 2 and sum(word[0].kind == "number" for word in words) == 1
+    for word in words:
+        text = text_of(word).removesuffix(",")
+        if len(word) > 2 and is_number(text) and not is_pair:
+            yield Token("number", text)
+        else:
+            yield from word
