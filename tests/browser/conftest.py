@@ -1,14 +1,12 @@
 import shutil
-import socket
-import subprocess
 import sys
-import time
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
-from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.processes import free_port, running
 
 expect.set_options(timeout=20_000)
 
@@ -23,20 +21,27 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
-    """The address of the app, started as a user would from outside the checkout."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def restart(browser, port, tmp_path_factory):
+    """Starts the app as a user would, from outside the checkout, and gives a way to restart it."""
     command = [Path(sys.executable).with_name("mcfv"), "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, cwd=tmp_path_factory.mktemp("elsewhere")) as process:
-        try:
-            for _ in range(300):
-                with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/_stcore/health"):
-                    break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
+    with ExitStack() as stack:
+
+        def start():
+            stack.close()
+            stack.enter_context(running(command, port, tmp_path_factory.mktemp("elsewhere")))
+
+        start()
+        yield start
+
+
+@pytest.fixture(scope="package")
+def port():
+    return free_port()
+
+
+@pytest.fixture(scope="package")
+def server(restart, port):
+    return f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture

@@ -22,8 +22,7 @@ def test_the_first_screen_shows_the_whole_story(page):
 
 
 def test_paste_move_gamma_choose_a_step_and_refresh(page):
-    page.goto("/?gamma=1")
-    click(page, "Paste")
+    page.goto("/?source=paste&gamma=1")
     page.get_by_role("textbox", name="Your episodes").fill(TEXT)
     click(page, "Use these")
     expect(summary(page)).to_have_text("V[A]=7.0, V[B]=7.0")
@@ -112,7 +111,7 @@ def test_quick_presses_all_count_even_after_clicking_another_control(page):
     expect(page.locator(".state").first).to_have_text("A")
     for _ in range(14):
         page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile(r"two-episodes&gamma=1.0&episode=2&walk=3"))
+    expect(page).to_have_url(re.compile(r"two-episodes&episode=2&walk=3"))
 
 
 def test_play_adds_episodes_until_paused(page):

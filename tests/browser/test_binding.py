@@ -91,7 +91,7 @@ def test_a_lagging_tab_does_not_bring_back_an_old_gamma(page, wire):
     expect(summary(page)).to_have_text("V[A]=1.0, V[B]=-2.5")
     wire.wait_for_run(2)
     click(page, "Every visit")
-    expect(page).to_have_url(re.compile("gamma=1.0&every=1"))
+    expect(page).to_have_url(re.compile("two-episodes&every=1"))
 
 
 def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
@@ -132,4 +132,4 @@ def test_controls_that_pages_share_keep_their_values(page):
     expect(page.get_by_role("combobox", name="Rewards")).to_have_value("On leaving the state")
     box(page, "Exact γ").fill("0.25")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile("gamma=0.25&every=1&reward_on=leaving&show=B"))
+    expect(page).to_have_url(re.compile("gamma=0.25&reward_on=leaving&every=1&show=B"))

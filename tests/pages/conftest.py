@@ -59,7 +59,7 @@ class App:
 
     @property
     def strip(self):
-        return json.loads(self.at.get("bidi_component")[0].proto.json)
+        return json.loads(self.at.get("bidi_component")[-1].proto.json)
 
     @property
     def table(self):

@@ -44,14 +44,16 @@ def test_values_follow_the_slider_the_box_and_the_switch(app):
 def test_switching_source_or_page_loses_nothing(app):
     page = app().paste(TEXT).set("Exact γ", 0.5).set("Episode, of", 2).upload("Z, 7, Y, 2")
     page.set("Episodes from", "sample").go("compare").go("practice").go("")
-    assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.0"
+    assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.8"
     assert page.set("Episodes from", "paste").summary == "V[A]=3.0, V[B]=6.0"
     assert page.strip["episode"] == 2
 
 
 def test_editing_a_sample_does_not_lose_pasted_text(app):
     page = app().paste(TEXT).set("Episodes from", "sample").click("Edit this sample")
-    assert page.click("Bring back my earlier text").widget("Your episodes").value == TEXT
+    newer = page.set("Your episodes", "C, 1").widget("Your episodes").value
+    for text in TEXT, newer:
+        assert page.click("Bring back my earlier text").widget("Your episodes").value == text
 
 
 def test_bad_input_names_the_line_keeps_the_text_and_shows_no_stale_result(app):
@@ -63,13 +65,23 @@ def test_bad_input_names_the_line_keeps_the_text_and_shows_no_stale_result(app):
     assert (page.widget("Your episodes").value, page.summary) == (bad, None)
 
 
-def test_ambiguous_input_asks_and_the_answer_does_not_outlive_the_data(app):
+def test_ambiguous_input_asks_and_the_answer_stays_in_view_until_it_is_reset(app):
     page = app().paste("state,reward\nA,1\n\nB,3")
     assert page.summary is None
     assert page.click("Choose").summary == "V[A]=1.0, V[B]=3.0"
     assert page.link["split"] == "blank"
     assert page.set("Your episodes", "state,reward\nA,1\n\nB,4").summary == "V[A]=1.0, V[B]=4.0"
-    assert "split" not in page.set("Your episodes", "state,reward\nC,1\n\nD,3").link
+    assert "You chose: empty rows end episodes" in page.text
+    assert "split" not in page.click("Reset").link
+
+
+def test_a_chosen_column_waits_while_the_text_lacks_it(app):
+    text = "episode,state,reward,bonus\n1,A,1,5"
+    page = app(episodes=text, reward_column="bonus")
+    assert page.set("Your episodes", text.replace("bonus", "note")).summary == "V[A]=1.0"
+    assert "no such columns: reward from bonus" in page.text
+    assert page.set("Your episodes", "A, 3, B, 0").summary == "V[A]=3.0, V[B]=0.0"
+    assert page.set("Your episodes", text).summary == "V[A]=5.0"
 
 
 def test_columns_can_be_chosen(app):
@@ -83,11 +95,13 @@ def test_the_column_controls_stay_open_while_they_are_in_use(app):
     assert page.set("State column", ["x", "y"]).summary == "V[(0, 1)]=3.0"
 
 
-def test_a_stated_gamma_sets_the_slider_once(app):
+def test_a_stated_gamma_holds_until_another_is_chosen(app):
     page = app().paste("gamma = 0.5\n" + TEXT)
     assert page.widget("Discount γ").value == 0.5
     assert page.set("Discount γ", 1.0).run().summary == "V[A]=7.0, V[B]=7.0"
     assert "the text says γ = 0.5" in page.text
+    page.click("Use the text's").set("Your episodes", "gamma = 0.25\n" + TEXT)
+    assert page.widget("Discount γ").value == 0.25
 
 
 def test_a_world_shows_true_values_and_grows_by_one_or_a_thousand(app):

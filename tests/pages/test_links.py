@@ -8,21 +8,46 @@ from mcfv.ui.state.samples import SAMPLES
 
 # Links in format 1. Each must keep opening whole.
 STORED = [
-    "sample=five-episodes&gamma=0.5&every=1&log=1&episode=3&step=2&focus=A&show=A&show=B",
-    "world=blackjack&n=1000&seed=4&gamma=1.0&map=1&episode=7&walk=1",
-    "world=loop&n=10&seed=0&gamma=1.0&view=bias&measure=mse&length=30&repeats=2000",
-    "world=loop&n=10&seed=0&gamma=1.0&view=methods&alpha=0.05&rms=1",
-    "sample=predictor&gamma=1.0&task=returns&level=2&problem=17",
-    "source=upload&gamma=0.9&state_column=x&state_column=y&reward_column=r&episode_column=e",
-    "source=paste&gamma=0.9&fields=s%2Cr&split=line&reward_on=arrival&check=47b9a29a&episodes=A%2B3",
+    (
+        "explore",
+        "sample=five-episodes&gamma=0.5&every=1&log=1&episode=3&step=2&focus=A&show=A&show=B",
+    ),
+    ("explore", "world=blackjack&n=1000&seed=4&gamma=1.0&map=1&episode=7&walk=1"),
+    ("compare", "world=loop&n=10&seed=0&gamma=1.0&view=bias&measure=mse&length=30&repeats=2000"),
+    ("compare", "world=loop&n=10&seed=0&gamma=1.0&view=methods&alpha=0.05&rms=1"),
+    ("practice", "sample=predictor&gamma=1.0&task=returns&episode=2"),
+    ("practice", "level=2&problem=17"),
+    (
+        "explore",
+        "source=upload&gamma=0.9&state_column=x&state_column=y&reward_column=r&episode_column=e",
+    ),
+    (
+        "explore",
+        "source=paste&fields=s%2Cr&split=line&reward_on=arrival&check=47b9a29a&episodes=A%2B3",
+    ),
 ]
 
 
-@pytest.mark.parametrize("link", STORED)
-def test_a_stored_link_opens_whole(link):
-    view = from_query(parse_qs(link))
+@pytest.mark.parametrize(("page", "link"), STORED)
+def test_a_stored_link_opens_whole(page, link):
+    view = from_query(parse_qs(link), page)
     assert view.link_fault == ""
     assert to_query(view) == parse_qs(link)
+
+
+def test_a_stored_link_may_carry_other_pages_choices(app):
+    link = "sample=predictor&gamma=1.0&task=returns&level=2&problem=17&view=methods&alpha=0.05"
+    page = app("practice", **parse_qs(link))
+    assert page.link == {"level": "2", "problem": "17"}
+    assert page.click("Back to my episodes").widget("I am computing").value == "returns"
+    assert page.go("compare").widget("TD step size").value == 0.05
+    assert page.go("").link == {"sample": "predictor", "gamma": "1.0"}
+
+
+def test_a_repeated_state_column_counts_once(app):
+    text = "episode,x,y,reward\n1,0,0,1\n1,0,1,1\n1,1,0,1\n1,1,1,1"
+    page = app(episodes=text, state_column=["x", "y", "x"], map="1")
+    assert page.link["state_column"] == ["x", "y"]
 
 
 def test_samples_that_links_name_keep_their_data():
@@ -36,6 +61,10 @@ def test_samples_that_links_name_keep_their_data():
         "random-walk": "6591e0d2",
         "gridworld": "5bde9fe9",
     }
+
+
+def test_links_without_a_gamma_keep_theirs():
+    assert [sample.gamma for sample in SAMPLES.values()] == [0.9, 1, 1, 1, 0.9, 1, 1]
 
 
 def test_the_address_reproduces_the_view(app):
@@ -80,6 +109,10 @@ def test_a_link_cut_short_is_noticed(app):
         "gamma=nan",
         "gamma=0.5&gamma=0.6",
         "n=10",
+        "sample=two-episodes&focus=Z",
+        "sample=two-episodes&show=A&show=Z",
+        "sample=two-episodes&episode=9",
+        "sample=two-episodes&step=5",
         "wrld=loop",
         "source=elsewhere",
         "split=never",

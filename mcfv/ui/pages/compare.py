@@ -18,7 +18,8 @@ from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import chart, number_column, px, say, table, zoom
 from mcfv.ui.state import data
-from mcfv.ui.state.view import MOST_REPEATS, MOST_RUN_EPISODES, View, current
+from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES
+from mcfv.ui.state.view import View, current
 
 _QUESTIONS = {
     "gamma": "What does γ do?",
@@ -32,13 +33,13 @@ def page() -> None:
     loaded = data.get(view)
     if loaded is None:
         return
-    _tabs("Question", _QUESTIONS, **bound(view, "question"))
-    {"gamma": _gamma, "methods": _methods, "bias": _bias}[view.question](view, loaded)
+    _tabs("Question", _QUESTIONS, **bound(view.compare, "question"))
+    {"gamma": _gamma, "methods": _methods, "bias": _bias}[view.compare.question](view, loaded)
 
 
 def _gamma(view: View, loaded: data.Data) -> None:
     with controls.row():
-        controls.gamma(view)
+        controls.gamma(view, loaded.gamma)
         st.toggle("Every visit", **bound(view, "every"))
         states = controls.states(view, loaded.episodes)
     result = loaded.estimate(view)
@@ -54,7 +55,7 @@ def _gamma(view: View, loaded: data.Data) -> None:
 
 def _methods(view: View, loaded: data.Data) -> None:
     with controls.row():
-        controls.gamma(view)
+        controls.gamma(view, loaded.gamma)
         state = _state(view, loaded)
         st.number_input(
             "TD step size α",
@@ -63,19 +64,19 @@ def _methods(view: View, loaded: data.Data) -> None:
             step=0.05,
             format="%g",
             width=px(140),
-            **bound(view, "alpha"),
+            **bound(view.compare, "alpha"),
         )
         st.toggle("Log axis", **bound(view, "log"))
         if loaded.world:
-            st.toggle("RMS error", **bound(view, "errors"))
-    settings = view.gamma, view.alpha, state
+            st.toggle("RMS error", **bound(view.compare, "errors"))
+    settings = loaded.gamma, view.compare.alpha, state
     compared = cached(
         "Running the three methods",
         (loaded.key, settings),
         partial(experiments.compare_methods, loaded.episodes, *settings, loaded.world),
         lambda compared: _size(compared.final),
     )
-    errors = view.errors and loaded.world is not None
+    errors = view.compare.errors and loaded.world is not None
     _answer(*methods_chart(compared, state, errors, view.log, zoom()))
     final = compared.final
     st.dataframe(
@@ -100,27 +101,38 @@ def _bias(view: View, loaded: data.Data) -> None:
         st.button("Try it on the loop world", type="primary", on_click=_use_loop, args=[view])
         return
     with controls.row():
-        controls.gamma(view)
+        controls.gamma(view, loaded.gamma)
         state = _state(view, loaded)
         box = partial(st.number_input, width=px(140))
-        box("Episodes in a run", 2, MOST_RUN_EPISODES, step=10, **bound(view, "run_episodes"))
-        box("Runs", 10, MOST_REPEATS, step=1000, **bound(view, "repeats"))
-    repeats = min(view.repeats, experiments.most_repeats(world, view.run_episodes))
-    settings = view.gamma, state, view.run_episodes, repeats, view.seed
+        box(
+            "Episodes in a run",
+            2,
+            MOST_RUN_EPISODES,
+            step=10,
+            **bound(view.compare, "run_episodes"),
+        )
+        box("Runs", 10, MOST_REPEATS, step=1000, **bound(view.compare, "repeats"))
+    repeats = min(view.compare.repeats, experiments.most_repeats(world, view.compare.run_episodes))
+    settings = loaded.gamma, state, view.compare.run_episodes, repeats, view.seed
     runs = cached(
         "Repeating the experiment",
         (view.world, settings),
         partial(experiments.repeat_experiment, world, *settings),
         _size,
     )
-    _tabs("Show", MEASURES, **bound(view, "measure"))
-    _answer(*repeats_chart(runs, state, world.true_values(view.gamma)[state], view.measure, zoom()))
+    _tabs("Show", MEASURES, **bound(view.compare, "measure"))
+    _answer(
+        *repeats_chart(
+            runs, state, world.true_values(loaded.gamma)[state], view.compare.measure, zoom()
+        )
+    )
     legend = {
         "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
         "bias": "Bias is the mean estimate minus the true value. Bands are its 95% margin.",
         "mse": "The mean of (estimate − true value)².",
-    }[view.measure]
-    capped = ", the most that one visitor may run at this length" * (repeats < view.repeats)
+    }[view.compare.measure]
+    is_capped = repeats < view.compare.repeats
+    capped = ", the most that one visitor may run at this length" if is_capped else ""
     say(f"{legend} From {repeats:,} runs{capped}. A run counts once it has met the state.", "small")
     first, every = (runs.xs(method) for method in experiments.MONTE_CARLO)
     rows = [

@@ -48,10 +48,12 @@ def page() -> None:
     result = loaded.estimate(view)
     cursor = walk.cursor(view, loaded.episodes)
     with controls.row():
-        controls.gamma(view)
+        controls.gamma(view, loaded.gamma)
         controls.episode(view, loaded.episodes)
         st.toggle("Every visit", **bound(view, "every"))
-        st.toggle("Walk through", **bound(view, "walking", then=partial(walk.restart, view)))
+        st.toggle(
+            "Walk through", **bound(view.explore, "walking", then=partial(walk.restart, view))
+        )
         _export_menu(result)
     with st.container(gap="xsmall"):
         if cursor:
@@ -61,7 +63,7 @@ def page() -> None:
     seen = cursor.seen if cursor else None
     so_far = result if seen is None else result.until(seen)
     table = so_far.table()
-    true = loaded.world.true_values(view.gamma) if loaded.world else None
+    true = loaded.world.true_values(loaded.gamma) if loaded.world else None
     left, right = st.container(key="results").columns([3, 2] if true is None else [6, 5])
     with left.container(gap="xsmall"):
         states = _chart(view, loaded, result, table, true, seen)
@@ -84,13 +86,12 @@ def _chart(
     episodes, place = loaded.episodes, view.place
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        names = loaded.world.fields if loaded.world else place.options.state
         (grid,) = cached(
-            "Laying out", loaded.key, lambda _: (grid_of(episodes.labels, names),), len
+            "Laying out", loaded.key, lambda _: (grid_of(episodes.labels, loaded.state_parts),), len
         )
         if grid is not None:
-            st.toggle("Heat map", **bound(view, "heat_map"))
-    if grid is not None and view.heat_map:
+            st.toggle("Heat map", **bound(view.explore, "heat_map"))
+    if grid is not None and view.explore.heat_map:
         panels = heat_maps(grid, table, zoom())
         for start in range(0, len(panels), 2):
             pair = panels[start : start + 2]
@@ -127,10 +128,10 @@ def _chart(
         zoom=zoom(),
     )
     chart(figure, key="chart", selection_mode="pick", on_select=partial(_follow_click, view))
-    legend = ["Dashed lines are the true values."] * (true is not None)
+    legend = [] if true is None else ["Dashed lines are the true values."]
     if place.focus:
         many = len(result.visits_to(place.focus)) > MOST_DOTS
-        legend.append(f"Dots are {'some of ' * many}the returns that the line averages.")
+        legend.append(f"Dots are {'some of ' if many else ''}the returns that the line averages.")
         legend.append("" if view.every else "The band is the 95% interval, from 10 returns on.")
     say(" ".join(legend) or "Click the chart to open an episode.", "small")
     return states

@@ -12,6 +12,7 @@ from mcfv.arithmetic import exact
 from mcfv.episodes import Episodes, count
 from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
 from mcfv.ui.panels import controls
+from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.display import px, say, table
 from mcfv.ui.state import data
@@ -39,8 +40,9 @@ class _Question:
 def page() -> None:
     view = current()
     _heading(view)
+    seed = view.practice.problem
     with st.container():
-        question = _own_question(view) if view.problem is None else _problem(view, view.problem)
+        question = _own_question(view) if seed is None else _problem(view, seed)
     if question is None:
         return
     left, right = st.container(key="results").columns(2, gap="medium")
@@ -48,46 +50,51 @@ def page() -> None:
         _list_episodes(question)
     with right.container(gap="xsmall"):
         example = "G0 = 4.45, G1 = 1.61" if question.task == "returns" else "A = 1.25, B = 2/3"
-        answer = st.text_area(
+        answer = tab.text_area(
+            view.texts,
+            view.practice.answer_name,
             "Your answer, to two decimals or more",
             placeholder=f"Such as {example}. Or paste your program's output.",
             height=px(96),
-            **bound(view, "answer" if view.problem is None else "problem_answer"),
         )
         st.button("Check my answer", type="primary")  # leaving the box is what sends its text
-        if answer and answer.strip():
+        if answer.strip():
             _check(view, question, answer)
     _solution(question)
 
 
 def _heading(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        title = "Check my answer" if view.problem is None else f"Problem {view.problem}"
+        title = (
+            "Check my answer"
+            if view.practice.problem is None
+            else f"Problem {view.practice.problem}"
+        )
         st.subheader(title, anchor=False)
-        if view.problem is not None:
-            st.button("Back to my episodes", type="tertiary", on_click=view.leave_problem)
+        if view.practice.problem is not None:
+            st.button("Back to my episodes", type="tertiary", on_click=view.practice.leave_problem)
             st.selectbox(
                 "Problem level",
                 list(LEVELS),
                 format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
                 label_visibility="collapsed",
                 width=px(220),
-                **bound(view, "level", then=partial(_new_problem, view)),
+                **bound(view.practice, "level", then=partial(_new_problem, view)),
             )
         st.button("New problem", on_click=_new_problem, args=[view])
 
 
 def _new_problem(view: View, level: int | None = None) -> None:
-    view.problem, view.problem_answer = secrets.randbelow(100_000), ""
-    view.level = level or view.level
+    view.practice.problem = secrets.randbelow(100_000)
+    view.practice.level = level or view.practice.level
 
 
 def _problem(view: View, seed: int) -> _Question:
-    level = LEVELS[view.level]
+    level = LEVELS[view.practice.level]
     say(f"With γ = {exact(level.gamma)}, {level.question}", "strong")
     say("This page's link gives anyone the same problem.", "small")
-    episodes = practice.make_problem(view.level, seed)
-    return _Question(episodes, (view.level, seed), level.gamma, level.task)
+    episodes = practice.make_problem(view.practice.level, seed)
+    return _Question(episodes, (view.practice.level, seed), level.gamma, level.task)
 
 
 def _own_question(view: View) -> _Question | None:
@@ -100,13 +107,13 @@ def _own_question(view: View) -> _Question | None:
             list(TASKS),
             format_func=TASKS.__getitem__,
             width=px(220),
-            **bound(view, "task"),
+            **bound(view.practice, "task"),
         )
-        if view.task == "returns":
+        if view.practice.task == "returns":
             controls.episode(view, loaded.episodes)
-        controls.gamma(view)
-    episode = view.place.episode if view.task == "returns" else 1
-    return _Question(loaded.episodes, loaded.key, view.gamma, view.task, episode)
+        controls.gamma(view, loaded.gamma)
+    episode = view.place.episode if view.practice.task == "returns" else 1
+    return _Question(loaded.episodes, loaded.key, loaded.gamma, view.practice.task, episode)
 
 
 def _list_episodes(question: _Question) -> None:
@@ -132,8 +139,8 @@ def _check(view: View, question: _Question, answer: str) -> None:
         say(str(error), "notice")
         return
     (st.success if verdict.correct else st.warning)(verdict.headline)
-    if verdict.other_gamma is not None and view.problem is None:
-        use = partial(setattr, view, "gamma", verdict.other_gamma)
+    if verdict.other_gamma is not None and view.practice.problem is None:
+        use = partial(setattr, view.place, "gamma", verdict.other_gamma)
         st.button(f"Use γ = {exact(verdict.other_gamma)}", on_click=use)
     marks = verdict.marks
     if len(marks) > _MOST_MARKS:

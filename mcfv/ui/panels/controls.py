@@ -11,9 +11,10 @@ from mcfv.charts.palette import PALETTE, first_states
 from mcfv.episodes import Episodes
 from mcfv.estimation import most_visited
 from mcfv.reading import clean_label
-from mcfv.ui.plumbing.binding import bound, controlled
+from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import px
-from mcfv.ui.state.view import MOST_LINES, View
+from mcfv.ui.state.place import MOST_LINES
+from mcfv.ui.state.view import View
 
 _MOST_OPTIONS = 1_000
 
@@ -23,17 +24,21 @@ def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
 
 
-def gamma(view: View) -> None:
+def gamma(view: View, value: float) -> None:
+    """Show the γ in use, and take a new one as the visitor's choice for these episodes."""
+    choose = partial(setattr, view.place, "gamma")
     # Without a starting value, a box that `controlled` renews would show its minimum for a frame.
-    number: dict[str, Any] = {"value": view.gamma, "step": 0.01, "format": "%g"}
-    st.slider("Discount γ", 0.0, 1.0, **number, **bound(view, "gamma", "-slider"))
-    st.number_input("Exact γ", 0.0, 1.0, **number, width=px(84), **bound(view, "gamma"))
+    number: dict[str, Any] = {"value": value, "step": 0.01, "format": "%g"}
+    st.slider("Discount γ", 0.0, 1.0, **number, **controlled("gamma-slider", value, choose))
+    st.number_input(
+        "Exact γ", 0.0, 1.0, **number, width=px(84), **controlled("gamma", value, choose)
+    )
 
 
 def episode(view: View, episodes: Episodes) -> None:
     number = view.place.episode
     binding = controlled("episode", number, partial(go_to_episode, view))
-    playing = view.next_play is not None  # each beat would wipe what is being typed
+    playing = view.explore.next_play is not None  # each beat would wipe what is being typed
     label = f"Episode, of {len(episodes):,}"
     st.number_input(label, 1, len(episodes), number, width=px(160), disabled=playing, **binding)
 

@@ -1,7 +1,8 @@
 """The “Read as” line, and the preview and controls that it opens."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -17,12 +18,10 @@ from mcfv.ui.state.view import View
 _TIMINGS = {"leaving": "On leaving the state", "arrival": "On arriving in the state"}
 
 
-def show(view: View, reading: Reading) -> None:
-    line = f"Read as: {reading.summary}"
-    if reading.gamma not in (None, view.gamma):
-        line += f" · the text says γ = {exact(reading.gamma)}"
+def show(view: View, reading: Reading, used: Options) -> None:
+    place = view.place
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="read-as"):
-        say(line, "small")
+        say(f"Read as: {reading.summary}", "small")
         st.button(
             "Hide" if view.show_reading else "Check or change",
             icon=":material/expand_less:" if view.show_reading else ":material/expand_more:",
@@ -30,13 +29,17 @@ def show(view: View, reading: Reading) -> None:
             key="show-reading",
             on_click=partial(setattr, view, "show_reading", not view.show_reading),
         )
+    if reading.gamma is not None and place.gamma not in (None, reading.gamma):
+        stated = f"You chose another γ, but the text says γ = {exact(reading.gamma)}."
+        _line_with_button(stated, "Use the text's", partial(setattr, place, "gamma", None))
+    _choices(view, used)
     if view.show_reading:
         _controls(view, reading.preview)
     for notice in reading.notices:
         say(notice, "notice")
 
 
-def show_error(view: View, error: EpisodeError) -> None:
+def show_error(view: View, error: EpisodeError, used: Options) -> None:
     if isinstance(error, Ambiguous):
         st.warning("These episodes can be read in more than one way.")
         say(error.question, "strong")
@@ -50,11 +53,48 @@ def show_error(view: View, error: EpisodeError) -> None:
         say(str(error))
         if view.source == "paste" and (line := re.match(r"Line (\d+)", str(error))):
             number = int(line[1])  # the box has no line numbers
-            for text in view.text.split("\n", number)[number - 1 : number]:
+            for text in view.texts["episodes"].split("\n", number)[number - 1 : number]:
                 st.code(text[:500], language=None, wrap_lines=True)
+    _choices(view, used)
     preview = error.preview if isinstance(error, ReadError) else None
     if preview or view.place.options != Options():
         _controls(view, preview)
+
+
+def _choices(view: View, used: Options) -> None:
+    """Keep the chosen options in view, since they outlast edits and new files."""
+    automatic = asdict(Options())
+    applied: list[str] = []
+    unused: list[str] = []
+    for name, value in asdict(view.place.options).items():
+        if value != automatic[name]:
+            (applied if value == getattr(used, name) else unused).append(_wording(name, value))
+    if applied or unused:
+        line = f"You chose: {'; '.join(applied)}. " if applied else ""
+        if unused:
+            line += f"Not used, as these episodes have no such columns: {'; '.join(unused)}."
+        _line_with_button(line, "Reset", partial(setattr, view.place, "options", Options()))
+
+
+def _wording(name: str, value: Any) -> str:
+    match name:
+        case "state":
+            return f"state from {', '.join(value)}"
+        case "reward" | "episode":
+            return f"{name} from {value}"
+        case "split":
+            return SPLITS[value].lower()
+        case "reward_on":
+            return f"rewards {_TIMINGS[value].lower()}"
+    return f"{name.replace('_', ' ')} {value}"
+
+
+def _line_with_button(line: str, label: str, action: Callable[[], None]) -> None:
+    with st.container(
+        horizontal=True, wrap=False, vertical_alignment="center", key=f"read-as-{label}"
+    ):
+        say(line, "small")
+        st.button(label, icon=":material/undo:", type="tertiary", on_click=action)
 
 
 def _controls(view: View, preview: Preview | None) -> None:
@@ -91,8 +131,6 @@ def _controls(view: View, preview: Preview | None) -> None:
             st.selectbox("Episodes", list(SPLITS), None, SPLITS.__getitem__, **option("split", 300))
             timings = list(_TIMINGS)
             st.selectbox("Rewards", timings, None, _TIMINGS.__getitem__, **option("reward_on", 240))
-            if place.options != Options():
-                st.button("Reset", on_click=partial(setattr, place, "options", Options()))
         if message := st.session_state.pop("bad option", ""):
             say(message, "notice")
         if preview:

@@ -3,12 +3,15 @@
 from functools import cache, partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mcfv.charts.diagram import diagram
 from mcfv.reading import HINTS
+from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound, controlled
 from mcfv.ui.plumbing.display import px
-from mcfv.ui.state import links
+from mcfv.ui.state.parameters import fits
+from mcfv.ui.state.place import Place
 from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import Source, View
 from mcfv.worlds import MAX_SEED, WORLDS
@@ -33,11 +36,7 @@ def show(view: View, *, spoilers: bool) -> None:
         **controlled("source", view.source, view.switch_to),
     )
     with st.container(key="uploader" if view.source == "upload" else "uploader-hidden"):
-        st.file_uploader("Episode files", accept_multiple_files=True, key="files")
-        st.caption(
-            "CSV, Excel, Parquet, JSON or text. The server keeps files only while you "
-            "are here. The link carries only the settings, never the files."
-        )
+        _upload(view)
     if view.source == "sample":
         _sample(view, spoilers)
     elif view.source == "paste":
@@ -51,7 +50,7 @@ def _sample(view: View, spoilers: bool) -> None:
         "Sample",
         list(SAMPLES),
         format_func=lambda s: SAMPLES[s].title,
-        **bound(view, "sample", then=view.leave_problem),
+        **bound(view, "sample", then=view.practice.leave_problem),
     )
     if spoilers:
         st.caption(SAMPLES[view.sample].notice)
@@ -59,33 +58,46 @@ def _sample(view: View, spoilers: bool) -> None:
 
 
 def _edit_sample(view: View) -> None:
-    if view.text.strip() and all(view.text != sample.text for sample in SAMPLES.values()):
-        st.session_state["replaced text"] = view.text
-    view.places.pop("paste", None)
-    view.text = SAMPLES[view.sample].text
+    sample, old = SAMPLES[view.sample], view.place
+    view.texts.displace("episodes", sample.text)
+    view.places["paste", ""] = Place(old.gamma_given(None, sample.gamma), old.options)
     view.switch_to("paste")
 
 
 def _paste(view: View) -> None:
-    st.container(key="paste").text_area(
+    text = tab.text_area(
+        view.texts,
+        "episodes",
         "Your episodes",
+        then=view.practice.leave_problem,
         height=px(200),
         placeholder=next(iter(HINTS.values())),
-        **bound(view, "text", then=view.leave_problem),
     )
     st.button("Use these", type="primary")  # leaving the box is what sends its text
-    if "replaced text" in st.session_state:
-        st.button("Bring back my earlier text", type="tertiary", on_click=_restore, args=[view])
-    if not links.text_fits(view.text):
+    tab.bring_back_button(view.texts, "episodes")
+    if not fits(text):
         st.caption("This text is too long for a link, so the link carries only the settings.")
-    with st.expander("Formats that work", expanded=not view.text):
+    with st.expander("Formats that work", expanded=not text):
         for title, example in HINTS.items():
             st.caption(title)
             st.code(example, language=None)
 
 
-def _restore(view: View) -> None:
-    view.text = st.session_state.pop("replaced text")
+def _upload(view: View) -> None:
+    key = f"files-{tab.session()}"  # under an old key, it would list files that the server lacks
+
+    def note_names() -> None:
+        view.texts["file-names"] = ", ".join(
+            file.name for file in st.session_state[key] if isinstance(file, UploadedFile)
+        )
+
+    view.files = st.file_uploader(
+        "Episode files", accept_multiple_files=True, key=key, on_change=note_names
+    )
+    st.caption(
+        "CSV, Excel, Parquet, JSON or text. The server keeps files only while you "
+        "are here. The link carries only the settings, never the files."
+    )
 
 
 def _world(view: View) -> None:
@@ -93,7 +105,7 @@ def _world(view: View) -> None:
         "World",
         list(WORLDS),
         format_func=lambda w: WORLDS[w].title,
-        **bound(view, "world", then=view.leave_problem),
+        **bound(view, "world", then=view.practice.leave_problem),
     )
     world = WORLDS[view.world]
     st.caption(world.description)

@@ -65,6 +65,10 @@ function listenForKeys() {
 
   function pressNext() {
     clearTimeout(waiting);
+    if (queue.length && document.querySelector(".stApp[aria-busy], .st-key-walk-next :disabled")) {
+      waiting = setTimeout(pressNext, 100); // the connection is coming back
+      return;
+    }
     waiting = queue.length ? setTimeout(pressNext, 10_000) : null; // in case no answer comes
     document.querySelector(`.st-key-walk-${queue.shift()} button`)?.click();
   }

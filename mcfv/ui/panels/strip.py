@@ -23,7 +23,6 @@ def show(view: View, result: Estimate, cursor: Cursor | None) -> None:
     place = view.place
     span = result.episodes.span(place.episode)
     length = span.stop - span.start
-    place.step = min(place.step, length - 1)
     chosen = cursor.step if cursor else place.step
     first = (length - 1 if chosen is None else chosen) // _PAGE * _PAGE
     content = {
@@ -32,7 +31,7 @@ def show(view: View, result: Estimate, cursor: Cursor | None) -> None:
         "page": _PAGE,
         "chosen": chosen,
         "walking": cursor is not None,
-        "presses": view.presses,
+        "presses": view.explore.presses,
         "steps": _steps(result, span.start, range(first, min(first + _PAGE, length)), cursor),
         "panels": _panels(result, place.episode, chosen, cursor),
     }

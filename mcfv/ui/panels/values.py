@@ -28,7 +28,7 @@ def show(
     cursor: Cursor | None,
 ) -> None:
     total = len(result.episodes)
-    when = f"after {'all ' * (total > 1)}{count(total, 'episode')}"
+    when = f"after all {count(total, 'episode')}" if total > 1 else "after 1 episode"
     if cursor and not cursor.all_done:
         so_far = "part way through" if cursor.averaged else "before"
         when = f"{'after' if cursor.episode_done else so_far} episode {cursor.episode:,}"
@@ -40,14 +40,19 @@ def show(
     margin = (table["high"] - table["value"]).to_numpy()
     has = ~np.isnan(margin)
     margins = zip(margin[has].tolist(), table["rough"].to_numpy()[has].tolist(), strict=True)
-    intervals = _only_in(has, (f"± {size:.3g}{' rough' * rough}" for size, rough in margins))
+    intervals = _only_in(
+        has, (f"± {size:.3g}{' rough' if rough else ''}" for size, rough in margins)
+    )
     columns = {"colour": dots, "State": table.index, "V(s)": table["value"], "N": table["n"]}
     shown = pd.DataFrame({**columns, "95%": intervals}, table.index)
     if true is not None:
         shown["True"] = true.reindex(table.index)
         shown["Error"] = table["value"] - shown["True"]
-    hidden = ["95%"] * (result.visits == "every") + ["colour"] * (not drawn)
-    shown = shown.drop(columns=hidden).reset_index(drop=True)
+    if result.visits == "every":
+        del shown["95%"]
+    if not drawn:
+        del shown["colour"]
+    shown = shown.reset_index(drop=True)
     rows = min(len(result.episodes.labels), 9)  # the same throughout a walk-through
     st.dataframe(
         shown,
@@ -74,7 +79,7 @@ def show(
 
 def _only_in(rows: Flags, texts: Iterable[str]) -> ExtensionArray:
     """A column with these texts in the flagged rows, and nothing in the others."""
-    return pd.array(["", *texts], dtype="str").take(rows.cumsum() * rows)
+    return pd.array(["", *texts], dtype="str").take(np.where(rows, rows.cumsum(), 0))
 
 
 def summary(result: Estimate, states: int) -> None:

@@ -4,6 +4,7 @@ The browser sends every widget's value with each click, and Streamlit takes any 
 doesn't expect for the user's choice. Each measure here closes one way for that to happen.
 """
 
+import secrets
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -17,19 +18,18 @@ class _Keys:
     def __init__(self) -> None:
         self.shown: dict[str, str] = {}
         self.this_run: dict[str, str] = {}
-        self.numbers = count()
+        # The page may be left from an earlier session, whose widgets must not pass for these.
+        self.numbers = count(secrets.randbits(40))
 
 
-def bound(
-    owner: object, name: str, widget: str = "", then: Callable[[], object] = lambda: None
-) -> dict[str, Any]:
+def bound(owner: object, name: str, then: Callable[[], object] = lambda: None) -> dict[str, Any]:
     """The arguments that make a widget show and set `owner.name`."""
 
     def store(value: Any) -> None:
         setattr(owner, name, value)
         then()
 
-    return controlled(f"{name}{widget}", getattr(owner, name), store)
+    return controlled(f"{type(owner).__name__}-{name}", getattr(owner, name), store)
 
 
 def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:

@@ -3,21 +3,26 @@
 import hashlib
 import sys
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
 from mcfv.episodes import EpisodeError, Episodes, Progress
 from mcfv.estimation import Estimate, estimate
-from mcfv.reading import Reading, load
+from mcfv.reading import Ambiguous, Options, Preview, ReadError, Reading, load
 from mcfv.ui.panels import read_as
 from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import say
+from mcfv.ui.state import links
 from mcfv.ui.state.samples import SAMPLES
-from mcfv.ui.state.view import Place, View
+from mcfv.ui.state.view import View
 from mcfv.worlds import WORLDS, World
 
 _BYTES_A_STEP = 64  # the arrays of Episodes, and of both kinds of Visits
+
+_Files = list[tuple[str, bytes]]
+_Outcome = Reading | EpisodeError
 
 
 @dataclass(frozen=True)
@@ -25,87 +30,111 @@ class Data:
     episodes: Episodes
     key: Hashable
     """Equal keys mean equal episodes."""
+    gamma: float
+    state_parts: tuple[str, ...]
+    """The names of the parts of a state, where they are known."""
     world: World | None = None
 
     def estimate(self, view: View) -> Estimate:
-        return estimate(self.episodes, view.gamma, "every" if view.every else "first")
+        return estimate(self.episodes, self.gamma, "every" if view.every else "first")
 
 
 def get(view: View) -> Data | None:
-    """The episodes, under a line that says how they were read."""
+    """The episodes, under a line that says how they were read. The view's place is made to fit."""
     with st.container(gap="xsmall"):
         data = _simulate(view) if view.source == "world" else _read(view)
-    if data:
-        place, has = view.place, data.episodes.has
-        place.episode = min(place.episode, len(data.episodes))
-        place.states = list(filter(has, place.states))
-        place.focus = place.focus if has(place.focus) else None
+    link_is_new, view.link_is_new = view.link_is_new, False
+    if data is None:
+        return None
+    if link_is_new:
+        view.link_fault = links.misfits(view, data.episodes)
+    if view.link_fault:
+        st.rerun()
+    view.place.fit(data.episodes)
     return data
 
 
 def _simulate(view: View) -> Data:
     world, key = WORLDS[view.world], (view.world, view.n, view.seed)
-    _arrive(view, view.world)
-    _suggest(view, world.gamma)
     episodes = cached("Loading", key, lambda _: world.sample(view.n, view.seed), _size)
     say(f"Simulated: {episodes.describe()} · {world.title}, seed {view.seed}", "small")
-    return Data(episodes, key, world)
+    return Data(episodes, key, view.place.gamma_given(None, world.gamma), world.fields, world)
 
 
 def _read(view: View) -> Data | None:
+    sample = SAMPLES[view.sample] if view.source == "sample" else None
     if view.source == "upload":
-        uploads = st.session_state["files"]
-        files = [(upload.name, upload.getvalue()) for upload in uploads]
+        files = [(upload.name, upload.getvalue()) for upload in view.files]
         # An upload's id is random and never reused, so it stands for its bytes.
-        content: Hashable = tuple(upload.file_id for upload in uploads)
-        identity = uploads[0].file_id if uploads else None
+        content: Hashable = tuple(upload.file_id for upload in view.files)
     else:
-        text = view.text if view.source == "paste" else SAMPLES[view.sample].text
+        text = sample.text if sample else view.texts["episodes"]
         files = [("", text.encode())] if text.strip() else []
         content = hashlib.sha256(text.encode()).digest()
-        # Texts that start alike count as edits. One line is too few: logs share their headers.
-        identity = tuple(text.lstrip()[:600].splitlines()[:3])
     if not files:
-        verb = "Upload one or more files" if view.source == "upload" else "Paste your episodes"
-        st.info(f"{verb} in the sidebar. If it is closed, open it with » at the top left.")
-        if view.gamma_from_link:
-            st.caption("This link carries only the settings, not the episodes.")
+        _ask_for_episodes(view)
         return None
 
-    _arrive(view, identity)
-    options = view.place.options
-
-    def read(progress: Progress) -> Reading | EpisodeError:
-        try:
-            return load(files, options, progress)
-        except EpisodeError as error:  # kept like a result, without the frames that hold the data
-            error.__context__ = error.__cause__ = None
-            return error.with_traceback(None)
-
-    outcome = cached("Loading", (content, options), read, _size)
+    key = content, view.place.options
+    read = partial(_load_as_far_as_options_apply, files, view.place.options)
+    used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
     if isinstance(outcome, EpisodeError):
-        read_as.show_error(view, outcome)
+        read_as.show_error(view, outcome, used)
         return None
-    _suggest(view, SAMPLES[view.sample].gamma if view.source == "sample" else outcome.gamma)
-    read_as.show(view, outcome)
-    return Data(outcome.episodes, (content, options))
+    read_as.show(view, outcome, used)
+    gamma = view.place.gamma_given(outcome.gamma, sample.gamma if sample else None)
+    return Data(outcome.episodes, key, gamma, used.state)
 
 
-def _arrive(view: View, identity: Hashable) -> None:
-    """Start afresh when the source holds other episodes than before."""
-    if view.place.identity not in (None, identity):
-        view.places[view.source] = Place()
-    view.place.identity = identity
+def _ask_for_episodes(view: View) -> None:
+    where = "in the sidebar. If it is closed, open it with » at the top left."
+    if view.source == "paste":
+        st.info(f"Paste your episodes {where}")
+    elif names := view.texts["file-names"]:
+        st.info(f"The server no longer has your files. Upload them again {where}")
+        say(f"You had: {names}", "small")
+    else:
+        st.info(f"Upload one or more files {where}")
+    if view.link_is_new:
+        st.caption("This link carries only the settings, not the episodes.")
 
 
-def _suggest(view: View, gamma: float | None) -> None:
-    """Take the source's own γ when that is new, unless the link that was opened gave one."""
-    if gamma not in (None, view.place.suggested_gamma) and not view.gamma_from_link:
-        view.gamma = gamma
-    view.place.suggested_gamma, view.gamma_from_link = gamma, False
+def _load_as_far_as_options_apply(
+    files: _Files, options: Options, progress: Progress
+) -> tuple[Options, _Outcome]:
+    """The options used, and what came of them. Those that name absent columns are left out."""
+    outcome = _load(files, options, progress)
+    no_columns = replace(options, state=(), reward=None, episode=None, fields=None)
+    if isinstance(outcome, Reading | Ambiguous) or options == no_columns:
+        return options, outcome
+    plain = _load(files, no_columns, progress)
+    preview = plain.preview if isinstance(plain, Reading | ReadError) else None
+    used = _applying(options, preview) if preview else options
+    if used == options:
+        return options, outcome
+    return used, plain if used == no_columns else _load(files, used, progress)
 
 
-def _size(loaded: Episodes | Reading | EpisodeError) -> int:
+def _applying(options: Options, preview: Preview) -> Options:
+    columns = set(preview.columns) if preview.named else set()
+    return replace(
+        options,
+        state=options.state if columns.issuperset(options.state) else (),
+        reward=options.reward if options.reward in columns else None,
+        episode=options.episode if options.episode in columns else None,
+        fields=None if preview.named else options.fields,
+    )
+
+
+def _load(files: _Files, options: Options, progress: Progress) -> _Outcome:
+    try:
+        return load(files, options, progress)
+    except EpisodeError as error:  # kept like a result, without the frames that hold the data
+        error.__context__ = error.__cause__ = None
+        return error.with_traceback(None)
+
+
+def _size(loaded: Episodes | _Outcome) -> int:
     if isinstance(loaded, EpisodeError):
         return sys.getsizeof(str(loaded))
     episodes = loaded.episodes if isinstance(loaded, Reading) else loaded

@@ -1,170 +1,160 @@
 """The view as query parameters, and back. Links are stored by users: never change a meaning."""
 
 import reprlib
-import zlib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, replace
-from typing import Any, TypeAlias
-from urllib.parse import quote_plus
 
 from mcfv.charts.comparisons import MEASURES
-from mcfv.episodes import MAX_STEPS, EpisodeError
+from mcfv.episodes import MAX_STEPS, Episodes, count
 from mcfv.practice import LEVELS, TASKS
+from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES
+from mcfv.ui.state.parameters import Choice, Condition, Query, Text, between, one_of, switch
+from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.samples import SAMPLES
-from mcfv.ui.state.view import MOST_LINES, MOST_REPEATS, MOST_RUN_EPISODES, Place, Source, View
+from mcfv.ui.state.view import Source, View
 from mcfv.worlds import MAX_SEED, WORLDS
 
-MAX_TEXT = 6_000
-"""Encoded characters of pasted text in a link. Proxies commonly stop at 8,192 for the whole."""
-_MAX_TEXT_OPENED = 8_000
-
-Query: TypeAlias = dict[str, list[str]]
-Reader: TypeAlias = Callable[[str], Any]
-
-
-def _one_of(choices: Mapping[str, Any] | Iterable[Any]) -> Reader:
-    by_text = choices if isinstance(choices, Mapping) else {str(c): c for c in choices}
-
-    def read(text: str) -> Any:
-        if text not in by_text:
-            raise ValueError(f"one of {', '.join(by_text)}")
-        return by_text[text]
-
-    return read
-
-
-def _between(low: float, high: float, kind: type[float] | type[int] = int) -> Reader:
-    def read(text: str) -> float:
-        try:
-            if low <= kind(text) <= high:
-                return kind(text) + 0
-        except ValueError:
-            pass
-        raise ValueError(f"a {'whole ' * (kind is int)}number from {low:,} to {high:,}")
-
-    return read
-
-
-# Parameter: the attribute that it sets, and how its text is read. Defaults stay out of links.
-_VIEW: dict[str, tuple[str, Reader]] = {
-    "sample": ("sample", _one_of(list(SAMPLES))),
-    "world": ("world", _one_of(list(WORLDS))),
-    "n": ("n", _between(1, MAX_STEPS)),
-    "seed": ("seed", _between(0, MAX_SEED)),
-    "gamma": ("gamma", _between(0, 1, float)),
-    "every": ("every", _one_of({"0": False, "1": True})),
-    "log": ("log", _one_of({"0": False, "1": True})),
-    "map": ("heat_map", _one_of({"0": False, "1": True})),
-    "view": ("question", _one_of(["gamma", "methods", "bias"])),
-    "alpha": ("alpha", _between(0, 1, float)),
-    "rms": ("errors", _one_of({"0": False, "1": True})),
-    "measure": ("measure", _one_of(list(MEASURES))),
-    "length": ("run_episodes", _between(2, MOST_RUN_EPISODES)),
-    "repeats": ("repeats", _between(10, MOST_REPEATS)),
-    "task": ("task", _one_of(list(TASKS))),
-    "level": ("level", _one_of(list(LEVELS))),
-    "problem": ("problem", _between(0, MAX_SEED)),
-}
-_PLACE: dict[str, tuple[str, Reader]] = {
-    "episode": ("episode", _between(1, MAX_STEPS)),
-    "step": ("step", _between(0, MAX_STEPS)),
-    "walk": ("move", _between(0, 2 * MAX_STEPS)),
-    "focus": ("focus", str),
-}
-_OPTIONS = {
-    "state_column": "state",
-    "reward_column": "reward",
-    "episode_column": "episode",
-    "fields": "fields",
-    "split": "split",
-    "reward_on": "reward_on",
-}
-_SOURCES: dict[str, Source] = {"sample": "sample", "episodes": "paste", "world": "world"}
-_KNOWN = {*_VIEW, *_PLACE, *_OPTIONS, *_SOURCES, "source", "show", "check"}
+_SOURCES = {"sample": "sample", "episodes": "paste", "world": "world"}
+"""The parameters that imply a source."""
+_MOST_STATE_COLUMNS = 2_000
 _TRACKING = ("utm_", "fbclid", "gclid")
 
 
-def text_fits(text: str) -> bool:
-    return len(text) <= MAX_TEXT and len(quote_plus(text)) <= MAX_TEXT
+def _on(*pages: str) -> Condition:
+    return lambda view: view.page in pages
+
+
+def _problem(view: View) -> bool:
+    return view.page == "practice" and view.practice.problem is not None
+
+
+def _own_question(view: View) -> bool:
+    return view.page == "practice" and view.practice.problem is None
+
+
+def _episodes(view: View) -> bool:
+    """Whether the page shows the sidebar's episodes."""
+    return view.page in ("explore", "compare") or _own_question(view)
+
+
+def _from(*sources: Source) -> Condition:
+    return lambda view: _episodes(view) and view.source in sources
+
+
+def _one_episode(view: View) -> bool:
+    return view.page == "explore" or (_own_question(view) and view.practice.task == "returns")
+
+
+def _states(view: View) -> bool:
+    """The names of an upload's states are uploaded data too, so links never hold them."""
+    return view.page in ("explore", "compare") and view.source != "upload"
+
+
+_read = _from("sample", "paste", "upload")
+
+# Rows are read in order, so one that a condition depends on comes first. Texts come last.
+PARAMETERS: list[Choice | Text] = [
+    # Practice
+    Choice("problem", "practice.problem", between(0, MAX_SEED), _on("practice")),
+    Choice("level", "practice.level", one_of(LEVELS), _problem, always=True),
+    Choice("task", "practice.task", one_of(TASKS), _own_question),
+    # The episodes
+    Choice("source", "source", one_of(["sample", "paste", "upload", "world"]), _episodes),
+    Choice("sample", "sample", one_of(SAMPLES), _from("sample"), always=True),
+    Choice("world", "world", one_of(WORLDS), _from("world"), always=True),
+    Choice("n", "n", between(1, MAX_STEPS), _from("world"), always=True),
+    Choice("seed", "seed", between(0, MAX_SEED), _from("world"), always=True),
+    Choice("gamma", "place.gamma", between(0, 1, float), _episodes),
+    # Reading
+    Choice("state_column", "place.options.state", str, _read, most=_MOST_STATE_COLUMNS),
+    Choice("reward_column", "place.options.reward", str, _read),
+    Choice("episode_column", "place.options.episode", str, _read),
+    Choice("fields", "place.options.fields", str, _read),
+    Choice("split", "place.options.split", str, _read),
+    Choice("reward_on", "place.options.reward_on", str, _read),
+    # Explore and Compare
+    Choice("every", "every", switch, _on("explore", "compare")),
+    Choice("log", "log", switch, _on("explore", "compare")),
+    Choice("focus", "place.focus", str, _states),
+    Choice("show", "place.states", str, _states, most=MOST_LINES),
+    # Explore
+    Choice("map", "explore.heat_map", switch, _on("explore")),
+    Choice("episode", "place.episode", between(1, MAX_STEPS), _one_episode),
+    Choice("step", "place.step", between(0, MAX_STEPS), _on("explore")),
+    Choice("walk", "walk", between(0, 2 * MAX_STEPS), _on("explore")),
+    # Compare
+    Choice("view", "compare.question", one_of(["gamma", "methods", "bias"]), _on("compare")),
+    Choice("alpha", "compare.alpha", between(0, 1, float), _on("compare")),
+    Choice("rms", "compare.errors", switch, _on("compare")),
+    Choice("measure", "compare.measure", one_of(MEASURES), _on("compare")),
+    Choice("length", "compare.run_episodes", between(2, MOST_RUN_EPISODES), _on("compare")),
+    Choice("repeats", "compare.repeats", between(10, MOST_REPEATS), _on("compare")),
+    # Texts
+    Text("episodes", "check", _from("paste")),
+]
+_KNOWN = {key for row in PARAMETERS for key in row.keys}
 
 
 def to_query(view: View) -> Query:
-    """The parameters that reproduce the view."""
-    place = view.place
-    always = {"sample": ["sample"], "world": ["world", "n", "seed"]}.get(view.source, [])
-    always += ["walk"] * view.walking + ["level"] * (view.problem is not None)
-    if view.gamma_from_link or place.identity is not None:  # else the source may yet suggest one
-        always.append("gamma")
-    never = {"sample", "world", "n", "seed", "walk"}
-    values: dict[str, Any] = {}
-    for table, owner, default in (_VIEW, view, View()), (_PLACE, place, Place()):
-        for key, (name, _) in table.items():
-            value = getattr(owner, name)
-            if key in always or (key not in never and value != getattr(default, name)):
-                values[key] = int(value) if isinstance(value, bool) else value
-    options = asdict(place.options)
-    values |= {key: options[name] for key, name in _OPTIONS.items() if options[name]}
-    values["show"] = place.states
-    if view.source == "upload":  # the names of its states are uploaded data too
-        values = {key: value for key, value in values.items() if key not in ("focus", "show")}
-    if view.source == "paste" and view.text and text_fits(view.text):
-        # The text comes last, so a link that is cut short keeps the checksum that shows it.
-        values |= {"source": "paste", "check": _checksum(view.text), "episodes": view.text}
-    elif view.source in ("paste", "upload"):
-        values["source"] = view.source
-    values = dict(sorted(values.items(), key=lambda item: item[0] != "source"))
-    lists = {key: v if isinstance(v, list | tuple) else [v] for key, v in values.items()}
-    return {key: list(map(str, items)) for key, items in lists.items() if items}
+    """The parameters that reproduce what the view shows, and no others."""
+    query: Query = {}
+    for row in PARAMETERS:
+        if row.shown(view):
+            query |= row.write(view)
+    if "world" in query:  # which implies it
+        del query["source"]
+    return query
 
 
-def from_query(query: Query) -> View:
-    """The view that a link describes. What is wrong with the link goes in `link_fault`."""
-    view, faults = View(), []
-    last = {key: values[-1] for key, values in query.items()}
+def follow(view: View, query: Query) -> None:
+    """Make the view show what a link describes. What is wrong with it goes in `link_fault`.
+
+    Choices that the link's page does not show stay as they are, unless the link gives them.
+    """
+    faults = []
     sources = {source for key, source in _SOURCES.items() if key in query}
-    if "source" in query:
-        sources.add(last["source"])  # type: ignore[arg-type]
-    if len(sources) > 1 or not sources <= {"sample", "paste", "upload", "world"}:
+    sources.update(query.get("source", []))
+    if len(sources) > 1:
         faults.append("It should name one source: sample, episodes or world.")
     elif sources:
-        view.source = sources.pop()
+        query = query | {"source": list(sources)}
     elif query.keys() & {"n", "seed", "check"}:
         faults.append("It has settings for episodes that it does not name.")
 
-    for table, owner in (_VIEW, view), (_PLACE, view.place):
-        for key in table.keys() & query.keys():
-            name, read = table[key]
-            try:
-                setattr(owner, name, read(last[key]))
-            except ValueError as error:
-                faults.append(f"{key} is {reprlib.repr(last[key])}, but must be {error}.")
-    view.walking, view.gamma_from_link = "walk" in query, "gamma" in query
-    view.place.states = list(dict.fromkeys(query.get("show", [])))[:MOST_LINES]
+    for row in PARAMETERS:
+        try:
+            row.read(view, query)
+        except ValueError as error:
+            faults.append(str(error))
     if view.n > (most := WORLDS[view.world].most_episodes):
         faults.append(f"n is {view.n:,}, but this world allows at most {most:,} episodes.")
         view.n = most
-    options: dict[str, Any] = {name: last.get(key) for key, name in _OPTIONS.items()}
-    try:
-        options["state"] = tuple(query.get("state_column", ()))
-        view.place.options = replace(view.place.options, **options)
-    except EpisodeError as error:
-        faults.append(str(error))
-
-    view.text = last.get("episodes", "")
-    if len(quote_plus(view.text)) > _MAX_TEXT_OPENED:
-        faults.append(f"Its episodes are longer than the {MAX_TEXT:,} characters a link can carry.")
-    elif last.get("check", _checksum(view.text)) != _checksum(view.text):
-        faults.append("Its episodes were cut short or changed after the link was made.")
-    faults += [
-        f"It gives {key} more than once."
-        for key in sorted(query.keys() & _KNOWN - {"show", "state_column"})
-        if len(set(query[key])) > 1
-    ]
     if unknown := [key for key in query if key not in _KNOWN and not key.startswith(_TRACKING)]:
         faults.append(f"It has unknown parts: {reprlib.repr(unknown)}.")
-    view.link_fault = " ".join(sorted(faults))
+    view.link_fault = " ".join(faults)
+
+
+def from_query(query: Query, page: str = "explore") -> View:
+    """The view that a link gives a new visitor."""
+    view = View(page)
+    follow(view, query)
+    view.link_is_new = _episodes(view)
     return view
 
 
-def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode()):08x}"
+def misfits(view: View, episodes: Episodes) -> str:
+    """What a link asks for that its episodes don't have."""
+    place = view.place
+    named = [("focus", place.focus), *(("show", state) for state in place.states)]
+    faults = [
+        f"{key} is {reprlib.repr(state)}, but there is no such state."
+        for key, state in named
+        if state and not episodes.has(state)
+    ]
+    if place.episode > len(episodes):
+        faults.append(
+            f"episode is {place.episode:,}, but it has {count(len(episodes), 'episode')}."
+        )
+    elif view.page == "explore":
+        span = episodes.span(place.episode)
+        if place.step > (last := span.stop - span.start - 1):
+            faults.append(f"step is {place.step:,}, but the episode's last step is {last:,}.")
+    return " ".join(faults)

@@ -1,0 +1,109 @@
+// The browser's half of tab.py: keeps typed texts, carries on after a break, and keeps Back useful.
+
+const PREFIX = "mcfv:";
+
+// Texts by name, each with its earlier versions. Storage may be refused or full, and then they
+// last only until a reload.
+function openTexts() {
+  const all = {};
+  try {
+    for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX))) {
+      all[key.slice(PREFIX.length)] = JSON.parse(sessionStorage[key]);
+    }
+  } catch (error) {
+    console.warn(error);
+  }
+
+  function set(name, versions) {
+    all[name] = versions;
+    try {
+      sessionStorage.removeItem(PREFIX + name); // so that a text too long is not read as an older one
+      sessionStorage.setItem(PREFIX + name, JSON.stringify(versions));
+    } catch (error) {
+      console.warn(error);
+    }
+  }
+  return { all, set };
+}
+
+// The address of a walk-through, less how far it has got.
+function walkOf(address) {
+  const url = new URL(address, location);
+  if (!url.searchParams.has("walk")) return null;
+  url.searchParams.delete("walk");
+  url.searchParams.delete("episode");
+  return url.href;
+}
+
+// Streamlit adds a history entry for each change of address. Allow one for each thing that the
+// visitor does, and none for a move in a walk-through.
+function thinHistory() {
+  const push = history.pushState.bind(history);
+  let acted = false;
+  for (const type of ["pointerdown", "click", "keydown", "input"]) {
+    addEventListener(type, () => (acted = true), { capture: true });
+  }
+  history.pushState = (state, title, address) => {
+    const isMove = walkOf(address) !== null && walkOf(address) === walkOf(location);
+    if (acted && !isMove) push(state, title, address);
+    else history.replaceState(state, title, address);
+    acted = false;
+  };
+}
+
+function start() {
+  const app = document.querySelector(".stApp");
+  const texts = openTexts();
+  let server = null; // what the server last said
+  let send = null;
+  let awaitingAnswer = false;
+  let typedMeanwhile = false;
+  let wasConnected = true;
+
+  // Until the answer is drawn, the controls on screen are unknown to the server: see style.css.
+  function greet(onScreen) {
+    [awaitingAnswer, typedMeanwhile, app.ariaBusy] = [true, false, true];
+    send("greeting", { texts: texts.all, onScreen });
+  }
+
+  function onInput({ target }) {
+    const name = target.closest?.("[class*=st-key-kept-]")?.className.match(/st-key-kept-(\S+)/)[1];
+    if (!name) return;
+    texts.set(name, [target.value, ...(texts.all[name] ?? []).slice(1)]);
+    typedMeanwhile ||= Boolean(app.ariaBusy);
+  }
+
+  function onStatus() {
+    const connected = app.dataset.testConnectionState === "CONNECTED";
+    const answered = !awaitingAnswer && app.dataset.testScriptState === "notRunning";
+    if (connected && (!wasConnected || (answered && typedMeanwhile))) greet(true);
+    else if (answered) app.ariaBusy = null;
+    wasConnected = connected;
+  }
+
+  addEventListener("input", onInput, { capture: true });
+  new MutationObserver(onStatus).observe(app, {
+    attributeFilter: ["data-test-connection-state", "data-test-script-state"],
+  });
+  thinHistory();
+
+  return function hear({ data, setTriggerValue }) {
+    const before = server;
+    [server, send] = [data, setTriggerValue];
+    if (before === null) {
+      if (Object.keys(texts.all).length) greet(false);
+    } else if (data.session !== before.session) {
+      greet(true);
+    } else if (data.greetings > before.greetings) {
+      awaitingAnswer = false;
+    }
+    if (!awaitingAnswer && !typedMeanwhile) {
+      for (const [name, versions] of Object.entries(data.changes)) texts.set(name, versions);
+    }
+    onStatus();
+  };
+}
+
+export default function (component) {
+  (window.mcfvTab ??= start())(component);
+}

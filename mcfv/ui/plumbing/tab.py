@@ -1,0 +1,83 @@
+"""What the browser tab remembers, for when the server has forgotten: after a reload or a break.
+
+The server sends tab.js each text that changes. tab.js greets each new session, and each restored
+connection, with all the texts that it has.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mcfv.ui.plumbing.binding import controlled
+from mcfv.ui.plumbing.display import asset
+from mcfv.ui.plumbing.texts import Texts
+
+
+@dataclass
+class _Tab:
+    session: str = field(default_factory=partial(secrets.token_hex, 8))
+    greetings: int = 0
+    sent: dict[str, list[str]] = field(default_factory=dict)
+
+
+def session() -> str:
+    """A name for this session, which no session before it in this tab had."""
+    return _tab().session
+
+
+def text_area(
+    texts: Texts, name: str, label: str, then: Callable[[], object] = lambda: None, **more: Any
+) -> str:
+    """A box whose text stays with the tab from the first keystroke. A name is like `my-text-2`."""
+
+    def store(text: str) -> None:
+        texts[name] = text
+        then()
+
+    binding = controlled(name, texts[name], store)
+    st.container(key=f"kept-{name}").text_area(label, **more, **binding)
+    return texts[name]
+
+
+def bring_back_button(texts: Texts, name: str) -> None:
+    if texts.earlier(name):
+        back = partial(texts.bring_back, name)
+        st.button("Bring back my earlier text", f"back-{name}", on_click=back, type="tertiary")
+
+
+def exchange(texts: Texts) -> None:
+    """Send the tab the texts that have changed, and listen for its greeting."""
+    tab = _tab()
+    changes = {name: new for name, new in texts.versions.items() if new != tab.sent.get(name)}
+    component = st.components.v2.component("mcfv_tab", js=asset("plumbing/tab.js"))
+    with st.container(key="tab"):
+        component(
+            key="tab-memory",
+            data={"session": tab.session, "greetings": tab.greetings, "changes": changes},
+            on_greeting_change=partial(_take_greeting, texts),
+        )
+    tab.sent = dict(texts.versions)
+
+
+def _take_greeting(texts: Texts) -> None:
+    """What is on screen beats the address, but a link that was just opened beats what was kept."""
+    tab, greeting = _tab(), st.session_state["tab-memory"]["greeting"]
+    tab.greetings += 1
+    tab.sent = {}
+    for name, versions in greeting["texts"].items():
+        from_link = texts[name]
+        # A browser's strings may hold half of a character, which Python can't encode.
+        texts.versions[name] = [text.encode(errors="replace").decode() for text in versions]
+        if from_link and not greeting["onScreen"]:
+            texts.displace(name, from_link)
+
+
+def _tab() -> _Tab:
+    if "tab state" not in st.session_state:
+        st.session_state["tab state"] = _Tab()
+    tab: _Tab = st.session_state["tab state"]
+    return tab

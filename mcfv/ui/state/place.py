@@ -1,0 +1,38 @@
+"""What a visitor has chosen about one set of episodes."""
+
+from dataclasses import dataclass, field
+
+from mcfv.episodes import Episodes
+from mcfv.estimation import DEFAULT_GAMMA
+from mcfv.reading import Options
+
+MOST_LINES = 12
+
+
+@dataclass
+class Place:
+    """Each sample and world has its own, and so do the pasted text and the upload."""
+
+    gamma: float | None = None
+    """None until the visitor or a link chooses one. `Data.gamma` is the one in use."""
+    options: Options = field(default_factory=Options)
+    episode: int = 1
+    step: int = 0
+    move: int = 0
+    states: list[str] = field(default_factory=list)
+    focus: str | None = None
+
+    def gamma_given(self, stated: float | None, suggested: float | None) -> float:
+        """The chosen γ, else the text's, else the sample's or world's, else the default."""
+        for gamma in self.gamma, stated, suggested:
+            if gamma is not None:
+                return gamma
+        return DEFAULT_GAMMA
+
+    def fit(self, episodes: Episodes) -> None:
+        """Let go of an episode, a step and states that these episodes don't have."""
+        self.episode = min(self.episode, len(episodes))
+        span = episodes.span(self.episode)
+        self.step = min(self.step, span.stop - span.start - 1)
+        self.states = list(filter(episodes.has, self.states))
+        self.focus = self.focus if episodes.has(self.focus) else None
