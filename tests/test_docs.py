@@ -7,7 +7,7 @@ import pytest
 
 from mcfv.cli import main
 from mcfv.ui import HOME
-from mcfv.ui.state.links import from_query
+from mcfv.ui.state.links import PARAMETERS, from_query
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/reference.md"])
@@ -25,3 +25,8 @@ def test_the_examples_give_what_they_show(name, monkeypatch, capsys):
 def test_the_lessons_links_are_sound():
     links = re.findall(r"\((http://localhost\S+)\)", (HOME / "docs/teaching.md").read_text("utf-8"))
     assert {from_query(parse_qs(urlsplit(link).query)).link_fault for link in links} == {""}
+
+
+def test_every_link_parameter_is_documented():
+    text = (HOME / "docs/links.md").read_text("utf-8")
+    assert [key for row in PARAMETERS for key in row.keys if f"`{key}`" not in text] == []

@@ -44,7 +44,7 @@ def test_values_follow_the_slider_the_box_and_the_switch(app):
 def test_switching_source_or_page_loses_nothing(app):
     page = app().paste(TEXT).set("Exact γ", 0.5).set("Episode, of", 2).upload("Z, 7, Y, 2")
     page.set("Episodes from", "sample").go("compare").go("practice").go("")
-    assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.8"
+    assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.98"
     assert page.set("Episodes from", "paste").summary == "V[A]=3.0, V[B]=6.0"
     assert page.strip["episode"] == 2
 

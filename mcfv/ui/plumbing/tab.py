@@ -53,7 +53,9 @@ def exchange(texts: Texts) -> None:
     """Send the tab the texts that have changed, and listen for its greeting."""
     tab = _tab()
     changes = {name: new for name, new in texts.versions.items() if new != tab.sent.get(name)}
-    component = st.components.v2.component("mcfv_tab", js=asset("plumbing/tab.js"))
+    component = st.components.v2.component(
+        "mcfv_tab", js=asset("plumbing/tab.js"), isolate_styles=False
+    )
     with st.container(key="tab"):
         component(
             key="tab-memory",
