@@ -48,6 +48,8 @@ def _show(page: StreamlitPage) -> None:
 
 
 def _write_link(query: Query) -> None:
+    if "address" not in st.session_state:
+        query = _query()  # just followed, and rewriting it would add a history entry
     # A click brings the address as it was then, and an earlier run may have changed it since.
     if query != _query() or query != st.session_state.get("address", query):
         st.query_params.from_dict(query)
@@ -63,7 +65,7 @@ def _arrive(page: str) -> View:
     if came_by_back_or_forward():
         links.follow(view, _query())
         view.explore.next_play = None
-        st.session_state.pop("address", None)  # writing it again would end the Forward history
+        st.session_state.pop("address", None)
     return view
 
 

@@ -89,9 +89,9 @@ def test_a_long_episode_can_be_paged_through(page):
 def test_the_walk_through_takes_keys_without_moving_gamma_or_the_page(page):
     page.goto("/?" + urlencode({"episodes": TEXT, "gamma": 0.5, "walk": 0}))
     expect(page.locator(".step").last).to_contain_text("G₂ = ?")
-    axes = page.locator(".role-axis-label")
-    expect(axes).to_have_count(2)
     chart = page.get_by_test_id("stVegaLiteChart")
+    axes = chart.locator("text", has_text=re.compile(r"^[\d.]+$"))
+    expect(axes.filter(has_text="6.0")).to_have_count(1)
     before = chart.bounding_box(), axes.all_text_contents()
     chart.locator("svg").evaluate("svg => svg.dataset.same = 'yes'")
     page.get_by_role("slider").focus()

@@ -125,18 +125,20 @@ def test_reading_choices_stay_while_they_apply(page):
 
 
 def test_back_undoes_a_whole_walk_through_or_one_change_of_page(page):
-    page.goto("/?sample=two-episodes")
+    page.goto("/?gamma=1&sample=two-episodes")
     click(page, "Walk through")
-    expect(page.get_by_role("button", name="Next")).to_be_visible()
+    expect(page.locator(".step").first).to_be_disabled()
     for _ in range(12):
         page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("episode=2&walk=1"))
     click(page, "Compare")
-    expect(page).to_have_url(re.compile(r"compare\?sample=two-episodes$"))
+    expect(page).to_have_url(re.compile(r"compare\?sample=two-episodes&gamma=1.0$"))
     page.go_back()
     expect(page.get_by_text("before episode 2")).to_be_visible()
     page.go_back()
     expect(summary(page)).to_have_text("V[A]=1.0, V[B]=-2.5")
+    page.go_back()
+    expect(page).to_have_url("about:blank")
 
 
 def test_a_link_to_what_the_episodes_lack_says_so(page):

@@ -38,7 +38,7 @@ def test_a_stored_link_opens_whole(page, link):
 def test_a_stored_link_may_carry_other_pages_choices(app):
     link = "sample=predictor&gamma=1.0&task=returns&level=2&problem=17&view=methods&alpha=0.05"
     page = app("practice", **parse_qs(link))
-    assert page.link == {"level": "2", "problem": "17"}
+    assert page.run().link == {"level": "2", "problem": "17"}
     assert page.click("Back to my episodes").widget("I am computing").value == "returns"
     assert page.go("compare").widget("TD step size").value == 0.05
     assert page.go("").link == {"sample": "predictor", "gamma": "1.0"}
@@ -47,7 +47,7 @@ def test_a_stored_link_may_carry_other_pages_choices(app):
 def test_a_repeated_state_column_counts_once(app):
     text = "episode,x,y,reward\n1,0,0,1\n1,0,1,1\n1,1,0,1\n1,1,1,1"
     page = app(episodes=text, state_column=["x", "y", "x"], map="1")
-    assert page.link["state_column"] == ["x", "y"]
+    assert page.run().link["state_column"] == ["x", "y"]
 
 
 def test_samples_that_links_name_keep_their_data():
