@@ -13,6 +13,7 @@ Cells: TypeAlias = dict[tuple[int, ...], str]
 """Numbers by their indices."""
 
 NO_VALUE = ("nan", "None")
+_MOST_DEPTH = 8
 
 
 def bare_list(tokens: Sequence[Token], names: Names) -> Cells:
@@ -47,7 +48,7 @@ def _cells(tokens: Iterator[Token]) -> Cells:
     cells: Cells = {}
     index = [0]
     for token in tokens:
-        if token.kind in OPENING:
+        if token.kind in OPENING and len(index) <= _MOST_DEPTH:
             index.append(0)
         elif token.kind in CLOSING and len(index) > 1:
             index.pop()

@@ -20,8 +20,22 @@ _EQUALS = {"=", "≈"}
 _SIGNS = {*_EQUALS, ":", "arrow"}
 _OPERATORS = {"+", "-", "*", "**", "/", "×", "·", "÷", "^"}
 _BREAKS = {"\n", ",", ";", "{", "\t", "|"}
-_LINKING_WORDS = {"is", "has", "a", "an", "the", "of", "with", "equals", "about", "approximately"}
+_LINKS = {*_SIGNS, *OPENING, *CLOSING, ",", "\t", "|", "-", "--", "~", "dots"}
+_LINKING_WORDS = {
+    "is",
+    "it",
+    "has",
+    "a",
+    "an",
+    "the",
+    "of",
+    "with",
+    "equals",
+    "about",
+    "approximately",
+}
 _LINKING_WORDS |= {"v", "g", "value", "return", "estimate", "estimated", "mean", "average"}
+_COUNTING_WORDS = {"n", "count", "visits"}
 _NAMING_WORDS = {"state", "s", "step", "t", "k"}
 _SYMBOL = re.compile(r"^[vgs](?:_|(?=\d))")  # as in V_A, G0 and s_3
 _END = Token("\n", "\n")
@@ -104,7 +118,8 @@ def tokens_of(text: str) -> list[Token]:
 
 def scan(tokens: Sequence[Token], names: Names) -> Iterator[Entry]:
     """Each known name that has a number, and each other name that is set equal to one."""
-    items = [*_without_working(_without_notes(_marked(tokens, names))), *[Item(_END)] * 4]
+    items = _without_counts(_without_working(_without_notes(_marked(tokens, names))))
+    items += [Item(_END)] * 4  # so that looking ahead is always safe
     at = start = 0
     while at < len(items) - 4:
         item = items[at]
@@ -168,6 +183,22 @@ def _without_notes(items: list[Item]) -> list[Item]:
     return kept
 
 
+def _without_counts(items: list[Item]) -> list[Item]:
+    """Without counts, such as n=3."""
+    kept: list[Item] = []
+    for item in items:
+        follows_sign = item.kind == "number" and len(kept) > 1 and kept[-1].kind in _SIGNS
+        if (
+            follows_sign
+            and not kept[-2].is_state
+            and kept[-2].token.text.lower() in _COUNTING_WORDS
+        ):
+            del kept[-2:]
+        else:
+            kept.append(item)
+    return kept
+
+
 def _without_working(items: list[Item]) -> list[Item]:
     """Without the sums between two equals signs, as in `A = (1 + 2)/2 = 1.5`."""
     kept: list[Item] = []
@@ -225,8 +256,9 @@ def _number_after(items: list[Item], name: int) -> int | None:
     """Where a name's number stands, if nothing but links comes between."""
     for at in range(name + 1, min(name + 12, len(items))):
         item = items[at]
-        if item.kind == "number":
-            return at
+        if item.kind == "number":  # unless it is part of another name, or is for one
+            after = items[at + 1].token
+            return None if after.kind in _SIGNS or after.text == "for" else at
         if item.kind == "\n":
             goes_on = items[at - 1].kind == "," or items[name].is_state
             if not goes_on or items[at - 1].kind not in {*_SIGNS, ","}:
@@ -235,7 +267,7 @@ def _number_after(items: list[Item], name: int) -> int | None:
             is_link = item.token.text.casefold() in _LINKING_WORDS
             if not is_link or (item.is_state and items[at + 1].kind != "name"):
                 break
-        elif item.kind in (";", "."):
+        elif item.kind not in _LINKS:
             break
     return None
 
@@ -258,9 +290,10 @@ def _number_at(items: list[Item], at: int, name: Item | None) -> tuple[str, int]
 
 def _check_alone(items: list[Item], end: int, name: Item) -> None:
     """Refuse a number that is only the start of a sum, or one of a row."""
-    after = items[end + 1] if items[end].kind in ("\t", "|") else items[end]
-    is_another = after.kind == "number" and after.place is None
-    if is_another or (after.kind in _OPERATORS and items[end + 1].kind != "name"):
+    at = end + 1 if items[end].kind in ("\t", "|", ",") else end
+    is_another = items[at].kind == "number" and items[at].place is None
+    goes_on = items[end].kind in _OPERATORS and items[end + 1].kind != "name"
+    if goes_on or (is_another and items[at + 1].kind not in _SIGNS):
         raise AnswerError(
             f"More than one number follows {reprlib.repr(name.token.text)}. "
             "Give only its value, or end the working with = and the result."

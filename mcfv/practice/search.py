@@ -20,6 +20,9 @@ from mcfv.practice.work import Task, Work
 
 Program: TypeAlias = tuple[Mistake, ...]
 
+_FEW_STEPS = 1_000
+_MOST_WORK = 500_000_000
+"""Programs times steps, in one round."""
 _FIRST_SIZES = np.append(np.arange(1, 10) / 1000, np.arange(1, 100) / 100)
 
 
@@ -94,9 +97,10 @@ class Evidence:
 
 def search(evidence: Evidence, progress: Progress | None = None) -> list[Fit]:
     """The programs that give a wrong answer, from the first round that has any."""
-    common, rare, *pairs = _rounds(evidence.right.task)
-    rounds = [common + _worth_trying(rare, evidence)]
-    rounds += [_worth_trying(programs, evidence) for programs in pairs]
+    common, *others = _rounds(evidence.right.task)
+    rounds = [common, *(_worth_trying(programs, evidence) for programs in others)]
+    if evidence.right.episodes.n_steps <= _FEW_STEPS:  # a rare mistake may equal a common one
+        rounds[:2] = [rounds[0] + rounds[1]]
     total, done = sum(map(len, rounds)), 0
     for programs in rounds:
         fits: list[Fit] = []
@@ -117,6 +121,8 @@ def common_mistakes(task: Task) -> list[Mistake]:
 
 
 def _worth_trying(programs: list[Program], evidence: Evidence) -> list[Program]:
+    if len(programs) * evidence.right.episodes.n_steps > _MOST_WORK:
+        return []
     # The limits are far above the real chance of a fit by luck, as most programs land nowhere near.
     is_bold = len(programs[0]) == 2 or len(evidence.given) == 1
     if evidence.luck() * len(programs) > (0.2 if is_bold else 1):

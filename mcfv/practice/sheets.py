@@ -68,7 +68,7 @@ def _handout(
 
     rules = (
         "<p>The number after a state is the reward for leaving it. Steps count from 0, and "
-        f"{notation.rule}. Give two decimals or more.</p>\n"
+        f'<span class="rule">{notation.rule}.</span> Give two decimals or more.</p>\n'
     )
     name_line = '<p class="name">Name <span class="blank"></span></p>\n'
     return Handout(

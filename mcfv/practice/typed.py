@@ -3,7 +3,6 @@
 import math
 import reprlib
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from typing import Self
 
@@ -36,9 +35,11 @@ class Typed:
             )
         if "/" in text:
             return cls(text, value, 0.0)
-        digits = keyboard(text).strip().replace(",", ".")
-        unit = 10.0 ** min(int(Decimal(digits.rstrip("%")).as_tuple().exponent), 0)
-        return cls(text, value, unit / 100 if digits.endswith("%") else unit)
+        digits, _, exponent = keyboard(text).lower().strip("% \t\n").partition("e")
+        places = len(digits.replace(",", ".").partition(".")[2]) - float(exponent or 0)
+        if "%" in text:
+            places += 2
+        return cls(text, value, 10.0 ** -max(places, 0))
 
     @property
     def tolerance(self) -> float:
