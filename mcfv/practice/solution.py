@@ -37,7 +37,8 @@ def chain(episodes: Episodes, episode: int, most_steps: int = MAX_SOLUTION_STEPS
         f"{episodes.labels[episodes.codes[i]]} {signed(episodes.rewards[i])}"
         for i in steps[:most_steps]
     )
-    return " → ".join([*links, "end" if len(steps) <= most_steps else "…"])
+    ending = "cut off" if episodes.cut_off[episode - 1] else "end"
+    return " → ".join([*links, ending if len(steps) <= most_steps else "…"])
 
 
 def worked_solution(

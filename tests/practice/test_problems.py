@@ -11,6 +11,7 @@ from mcfv.arithmetic import NOTATIONS
 from mcfv.practice import (
     LEVELS,
     Problem,
+    chain,
     hints_for,
     level_handout,
     make_problem,
@@ -138,6 +139,10 @@ def test_a_solution_writes_out_every_return_visit_and_average():
     assert "| `A` | G₁ = 2 + 1 × (−3) = −1 | repeat |" in handout
     assert "| `B` | (−3 − 2) / 2 = −2.5 |" in handout
     assert handout.count("| G") == 8
+
+
+def test_an_episode_that_was_cut_off_is_not_said_to_end():
+    assert chain(Episodes.from_arrays([0], [1], [1], ["A"], cut_off=True), 1) == "A +1 → cut off"
 
 
 def test_an_equation_can_break_only_before_a_term_or_its_result():
