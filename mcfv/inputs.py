@@ -1,10 +1,47 @@
 """The one way in for the data that Python callers pass."""
 
-from mcfv.episodes import Episodes, Pairs
+import os
+from collections.abc import Iterable, Mapping, Sized
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mcfv.episodes import EpisodeError, Episodes
 from mcfv.labels import label_of
 from mcfv.pairs import Labeller
+from mcfv.reading import read
+
+_NOT_LISTS = (str, bytes, Mapping, pd.DataFrame)
 
 
-def as_episodes(episodes: Episodes | Pairs, label: Labeller = label_of) -> Episodes:
-    """The episodes themselves, or Episodes made from lists of pairs, whose states get `label`."""
-    return episodes if isinstance(episodes, Episodes) else Episodes.from_pairs(episodes, label)
+def as_episodes(data: Any, label: Labeller = label_of) -> Episodes:
+    """Episodes from anything that `mcfv.read` takes. In lists of pairs, states get `label`."""
+    if isinstance(data, Episodes):
+        return data
+    if isinstance(data, Iterable) and not isinstance(data, Sized):
+        data = list(data)
+    if _is_lists_of_pairs(data):
+        return Episodes.from_pairs(data, label)
+    if isinstance(data, str) and not os.path.isfile(data):
+        raise EpisodeError("There is no file of that name. For episodes as text, use mcfv.parse.")
+    return read(data)
+
+
+def _is_lists_of_pairs(data: Any) -> bool:
+    """Going by the first step. Such lists need no reading, and may hold no episodes at all."""
+    if not isinstance(data, Iterable) or isinstance(data, _NOT_LISTS):
+        return False
+    for episode in data:
+        if isinstance(episode, _NOT_LISTS) or not isinstance(episode, Iterable):
+            return False
+        if not isinstance(episode, Sized):  # such as zip(states, rewards)
+            return True
+        for step in episode:
+            is_list = isinstance(step, tuple | list | np.ndarray)
+            return (
+                is_list
+                and len(step) == 2
+                and not (isinstance(episode, tuple) and np.isscalar(episode[-1]))
+            )
+    return True

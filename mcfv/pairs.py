@@ -34,11 +34,11 @@ def flatten(episodes: Pairs, label: Labeller) -> tuple[Ints, Floats, Ints, list[
         rewards = packed([reward for episode in lists for _, reward in episode], "d")
     except (TypeError, ValueError, OverflowError, struct.error):
         raise _first_fault(lists) from None
-    codes, distinct = _factorize(states)
+    codes, distinct = factorize(states)
     return codes, rewards, packed(lengths, "q"), list(map(label, distinct))
 
 
-def _factorize(states: list[Any]) -> tuple[Ints, list[Any]]:
+def factorize(states: list[Any]) -> tuple[Ints, list[Any]]:
     """A code for each state, and a state for each code. Labelling only those saves much time."""
     code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
     if _equal_ones_print_alike(states):

@@ -1,23 +1,37 @@
 """Read episodes as people write and log them. Nothing is ever evaluated.
 
-Three grammars turn a file into `rows` of fields, and `loading` chooses among them:
+A reading is accepted when it accounts for the whole input and no other reading does. Otherwise
+the user is asked, or told what could not be read.
 
-- `literals`, for JSON and Python, with `brackets` and `captions`
-- `tables`, with `headers`, `workbooks` and `parquet`
-- `sequences`, for an episode a line, with `lines` and `flat`
-
-Then `layout` decides what the rows mean, with `fields`, `boundaries` and `ordering`.
+    loading   files to episodes, through the two stages below
+    meaning/  what rows mean: shapes, boundaries, order and timing. Only this stage asks.
+    formats/  bytes or objects to `rows`: tables, literals, slides and data in memory
+    text/     tokens, numbers, labels and known words
 """
 
-from mcfv.reading.cells import clean_label
+from mcfv.labels import clean_label
+from mcfv.reading.limits import MAX_BYTES
 from mcfv.reading.loading import HINTS, load, parse, read, read_bytes
-from mcfv.reading.model import MAX_BYTES, SPLITS, Ambiguous, Options, Preview, ReadError, Reading
+from mcfv.reading.model import (
+    CHOICES,
+    MOST_BINS,
+    SPLITS,
+    Ambiguous,
+    Notice,
+    Options,
+    Preview,
+    ReadError,
+    Reading,
+)
 
 __all__ = [
+    "CHOICES",
     "HINTS",
     "MAX_BYTES",
+    "MOST_BINS",
     "SPLITS",
     "Ambiguous",
+    "Notice",
     "Options",
     "Preview",
     "ReadError",

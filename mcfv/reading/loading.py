@@ -1,31 +1,30 @@
-"""From files or text to episodes: choose each file's grammar, lay out its rows, join the files."""
+"""From files, text or data in memory to episodes: each one's format, its meaning, and the join."""
 
-import math
 import os
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any, TypeAlias, Unpack
 
-import charset_normalizer
 import numpy as np
 
 from mcfv.episodes import Episodes, Progress
-from mcfv.reading import headers, layout, literals, parquet, sequences, tables, workbooks
+from mcfv.reading.formats import detect
+from mcfv.reading.limits import MAX_BYTES, check_size, check_steps
+from mcfv.reading.meaning import sheets, states, steps, time_limits
 from mcfv.reading.model import (
-    MAX_BYTES,
     Ambiguous,
     Job,
+    Keywords,
+    Notice,
     Options,
     Preview,
     ReadError,
     Reading,
-    check_size,
-    check_steps,
+    name_episodes,
     quote,
 )
-from mcfv.reading.rows import Rows
 
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -35,100 +34,28 @@ HINTS = {
     "Python or JSON lists": "[[('A', 3), ('B', -4)],\n [('B', -2), ('A', 3)]]",
 }
 _DEFAULTS = Options()
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NO_EPISODES = "There are no episodes. One looks like A, 0, B, 1 or A+3 -> B-4."
-_NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
-_OPENING = re.compile(r"^[^,(\[{$\\]*+(?:[\[{]|\( *\( *\(|\($)")
-_ARROW = re.compile(r"->|=>|[→⟶⇒]|\\to\b|arrow")
+_MOST_NOTICES = 6
 
 
-def load(
-    files: Sequence[tuple[str, bytes]],
-    options: Options = _DEFAULTS,
-    progress: Progress | None = None,
-) -> Reading:
-    """Read files, given as (name, content), into one set of episodes."""
-    total = sum(len(data) for _, data in files)
-    check_size(total)
-    parts: list[layout.Steps] = []
-    notices: list[str] = []
-    gammas: set[float] = set()
-    previews: list[Preview] = []
-    done = 0
-    for name, data in files:
-        prefix = f"{quote(name)}: " if len(files) > 1 else ""
-        job = Job(options, _share(progress, done, len(data), total), gammas=gammas)
-        with _naming(prefix, None):
-            sheets = _rows(data, job)
-        for sheet, rows in sheets.items():
-            place = f"{prefix}Sheet {quote(sheet)}: " if len(sheets) > 1 else prefix
-            previews.append(rows.preview())
-            if len(rows):
-                with _naming(place, previews[-1]):
-                    parts.append(layout.arrange(rows, job, is_alone=len(files) == len(sheets) == 1))
-            else:
-                previews.pop()
-                job.notices.append(f"{place.removeprefix(prefix)}There are no episodes in it.")
-        notices += [prefix + notice for notice in dict.fromkeys(job.notices)]
-        check_steps(sum(len(part.codes) for part in parts))
-        done += len(data)
+def read(data: Any, *more: Any, **options: Unpack[Keywords]) -> Episodes:
+    """The episodes in files, or in data in memory. What you should know comes as a warning.
 
-    if not any(len(part.codes) for part in parts):
-        with _naming("", previews[0] if previews else None):
-            raise ReadError(_NO_EPISODES if not parts else f"No state has a reward. {_NO_EPISODES}")
-    episodes = _joined(parts)
-    if len(notices) > 6:
-        notices[5:] = [f"There are {len(notices) - 5:,} more notices like these."]
-    if len(gammas) > 1:
-        notices.append("The text gives more than one γ, so none is used.")
-    if episodes.n_steps >= 20 and len(episodes.labels) > 0.9 * episodes.n_steps:
-        notices.append(
-            "Almost every state is seen only once, so there is little to average. "
-            "Check the state column, or round continuous states."
-        )
-    if len(episodes) == episodes.n_steps > 2 and not options.split:
-        notices.append("Every episode has one step, so γ has no effect. Check where episodes end.")
-    others = " (in the first file)" if len({part.description for part in parts}) > 1 else ""
-    summary = f"{episodes.describe()}; {parts[0].description}{others}"
-    gamma = gammas.pop() if len(gammas) == 1 else None
-    _share(progress, 0, 1, 1)(1)
-    return Reading(episodes, summary, tuple(notices), gamma, previews[0])
-
-
-def read(
-    path: Path,
-    *more_paths: Path,
-    state: str | Sequence[str] | None = None,
-    reward: str | None = None,
-    episode: str | None = None,
-    fields: str | None = None,
-    split: str | None = None,
-    reward_on: str | None = None,
-) -> Episodes:
-    """The episodes in one or more files. Anything that you should know comes as a warning.
-
-    `state`, `reward` and `episode` name columns, and `fields` says what unnamed fields are, as in
-    "s,a,r". `split` says where episodes end (see SPLITS). `reward_on` is "leaving" or "arrival".
+    Each argument is a path, a DataFrame, a dict of arrays, or lists of step tuples or dicts.
+    docs/formats.md explains the options.
     """
-    options = Options(_names(state), reward, episode, fields, split, reward_on)
-    files = [(os.path.basename(each), read_bytes(each)) for each in (path, *more_paths)]
-    return _with_warnings(load(files, options))
+    sources = [
+        (os.path.basename(each), read_bytes(each))
+        if isinstance(each, str | os.PathLike)
+        else (f"argument {number}", each)
+        for number, each in enumerate((data, *more), 1)
+    ]
+    return _with_warnings(load(sources, Options.of(options)))
 
 
-def parse(
-    text: str,
-    *,
-    state: str | Sequence[str] | None = None,
-    reward: str | None = None,
-    episode: str | None = None,
-    fields: str | None = None,
-    split: str | None = None,
-    reward_on: str | None = None,
-) -> Episodes:
-    """The episodes in a text. The options are those of `read`."""
-    options = Options(_names(state), reward, episode, fields, split, reward_on)
-    check_size(len(text))
-    return _with_warnings(load([("", text.encode("utf-8-sig", "replace"))], options))
+def parse(text: Any, **options: Unpack[Keywords]) -> Episodes:
+    """The episodes in a text, or in anything else that `read` takes but a path."""
+    return _with_warnings(load([("", text)], Options.of(options)))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -143,58 +70,87 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def _rows(data: bytes, job: Job) -> dict[str, Rows]:
-    """The rows of a file, or of each of its sheets."""
-    job.progress(0)
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return workbooks.read(data, job)
-    if data.startswith(b"PAR1\x15"):
-        return {"": parquet.read(data, job)}
-    return {"": _text_rows(_as_utf8(data), job)}
+def load(
+    sources: Sequence[tuple[str, object]],
+    options: Options = _DEFAULTS,
+    progress: Progress | None = None,
+) -> Reading:
+    """Read sources, given as (name, content), into one set of episodes."""
+    sizes = [len(content) if isinstance(content, str | bytes) else 1 for _, content in sources]
+    check_size(sum(sizes))
+    parts: list[steps.Steps] = []
+    jobs: list[tuple[str, Job]] = []
+    sheet_names: list[str] = []
+    for index, (name, content) in enumerate(sources):
+        prefix = f"{quote(name)}: " if len(sources) > 1 else ""
+        job = Job(options, _share(progress, sum(sizes[:index]), sizes[index], sum(sizes)))
+        jobs.append((prefix, job))
+        with _naming(prefix, job, sheet_names):
+            found = detect.read(content, job)
+            sheet_names += filter(None, found)
+            chosen = sheets.choose(found, job)
+        for sheet, rows in chosen.items():
+            place = f"{prefix}Sheet {quote(sheet)}: " if len(chosen) > 1 else prefix
+            jobs.append((place, job := Job(options, job.progress)))
+            with _naming(place, job, sheet_names):
+                part = steps.arrange(rows, job, is_alone=len(sources) == len(chosen) == 1)
+            if part:
+                parts.append(part)
+            else:
+                job.notices.append("There are no episodes in it.")
+        check_steps(sum(len(part.codes) for part in parts))
 
+    preview = next((job.preview for _, job in jobs if job.preview), Preview((), (), False))
+    with _naming("", Job(options, jobs[0][1].progress, preview=preview), sheet_names):
+        if options.sheet and not sheet_names:
+            raise ReadError("The option sheet needs a workbook. Leave it out.")
+        if not any(len(part.codes) for part in parts):
+            raise ReadError(f"No state has a reward. {_NO_EPISODES}" if parts else _NO_EPISODES)
+        episodes = states.joined(parts, options.bins)
+        if options.time_limit:
+            episodes = time_limits.marked(episodes, options.time_limit)
 
-def _text_rows(data: bytes, job: Job) -> Rows:
-    """The rows of a text, by the grammar that its first lines call for."""
-    head = data[: 2**18].decode(errors="ignore").split("\n", 500)[:500]
-    lines = [line[:5000] for line in head]
-    if sequences.is_claimed(lines[: headers.HEAD]):
-        return sequences.read(data, job)
-    code = ["" if line.lstrip().startswith("#") else line for line in lines]
-    nested = next((k for k, line in enumerate(code) if _NESTED.search(line)), len(code))
-    # A table's cells may hold lists, but its header comes before them.
-    if nested and (header := headers.find_in_text(lines[: headers.HEAD], job.options)):
-        index, separator = header
-        if index < nested and not lines[index].lstrip().startswith(("[", "{")):
-            return tables.read(data, index, separator, job)
-    has_lists = any(map(_OPENING.match, code)) and not any(map(_ARROW.search, code))
-    if nested < len(code) or has_lists:
-        return literals.read(data, job)
-    return sequences.read(data, job)
-
-
-def _as_utf8(data: bytes) -> bytes:
-    # Left to rank them, the library takes some short UTF-8 texts for cp1252.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    notices = [Notice(place + text) for place, job in jobs for text in job.all_notices()]
+    if len(notices) > _MOST_NOTICES:
+        more = len(notices) - _MOST_NOTICES
+        notices[_MOST_NOTICES:] = [Notice(f"There are {more:,} more notices like these.")]
+    gammas = {gamma for _, job in jobs for gamma in job.gammas}
+    if len(gammas) > 1:
+        notices.append(Notice("The text gives more than one γ, so none is used."))
+    notices += _about(episodes, options, all(part.knows_ends for part in parts))
+    others = " (in the first file)" if len({part.description for part in parts}) > 1 else ""
+    _share(progress, 0, 1, 1)(1)
+    return Reading(
+        episodes,
+        f"{episodes.describe()}; {parts[0].description}{others}",
+        tuple(notices),
+        gammas.pop() if len(gammas) == 1 else None,
+        replace(preview, sheets=tuple(dict.fromkeys(sheet_names))),
+        tuple(place + text for place, job in jobs for text in job.left_out),
     )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match and (match.encoding != "utf_8" or match.bom):
-        data = str(match).encode()
-    if match is None or b"\0" in data:
-        raise ReadError("This is not text, an .xlsx workbook or a Parquet file. Save it as CSV.")
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
-def _joined(parts: list[layout.Steps]) -> Episodes:
-    if len(parts) == 1:
-        return Episodes.from_arrays(*parts[0][:4])
-    firsts = np.cumsum([0, *(len(part.labels) for part in parts)])
-    return Episodes.from_arrays(
-        np.concatenate([part.codes + first for part, first in zip(parts, firsts, strict=False)]),
-        np.concatenate([part.rewards for part in parts]),
-        np.concatenate([part.lengths for part in parts]),
-        [label for part in parts for label in part.labels],
-    )
+def _about(episodes: Episodes, options: Options, knows_ends: bool) -> Iterator[Notice]:
+    """What is worth knowing about the episodes as a whole."""
+    if len(cut := np.flatnonzero(episodes.cut_off)):
+        verb = "was cut off, so its" if len(cut) == 1 else "were cut off, so their"
+        yield Notice(f"{name_episodes(cut)} {verb} returns are incomplete.")
+    elif not knows_ends and (limit := time_limits.suspected(episodes)):
+        stopped = np.count_nonzero(episodes.lengths == limit)
+        yield Notice(
+            f"{stopped:,} episodes stop at exactly {limit:,} steps, which looks like a time limit.",
+            ("Mark them as cut off", {"time_limit": limit}),
+        )
+    if twins := states.near_twins(episodes):
+        yield Notice(twins)
+    if episodes.n_steps >= 20 and len(episodes.labels) > 0.9 * episodes.n_steps:
+        text = "Almost every state is seen only once, so there is little to average."
+        if states.are_numeric(episodes) and not options.bins:
+            yield Notice(text, ("Put continuous states in bins", {"bins": 10}))
+        else:
+            yield Notice(f"{text} Check the state column, or use fewer bins.")
+    if len(episodes) == episodes.n_steps > 2 and not options.split:
+        yield Notice("Every episode has one step, so γ has no effect. Check where episodes end.")
 
 
 def _share(progress: Progress | None, done: int, size: int, total: int) -> Progress:
@@ -203,25 +159,21 @@ def _share(progress: Progress | None, done: int, size: int, total: int) -> Progr
 
 
 @contextmanager
-def _naming(place: str, preview: Preview | None) -> Iterator[None]:
+def _naming(place: str, job: Job, sheet_names: list[str]) -> Iterator[None]:
     """Give errors the name of their file, and the preview that lets a page offer controls."""
     try:
         yield
     except ReadError as error:
         error.args = (f"{place}{error}",)
-        error.showing(preview)
+        if job.preview or sheet_names:
+            preview = job.preview or Preview((), (), True)
+            error.preview = replace(preview, sheets=tuple(dict.fromkeys(sheet_names)))
         if isinstance(error, Ambiguous):
             error.question = place + error.question
         raise
 
 
-def _names(state: Any) -> tuple[str, ...]:
-    if state is None:
-        return ()
-    return tuple(state) if isinstance(state, list | tuple) else (state,)
-
-
 def _with_warnings(reading: Reading) -> Episodes:
     for notice in reading.notices:
-        warnings.warn(notice, stacklevel=3)
+        warnings.warn(notice.with_option(), stacklevel=3)
     return reading.episodes

@@ -1,24 +1,36 @@
-"""What goes into reading and what comes out: options, results, errors and limits."""
+"""What goes into reading and what comes out: options, results and errors."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from itertools import groupby
+from typing import Any, Self, TypedDict
 
-from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Ints
-
-MAX_BYTES = 100 * 2**20
-MAX_DEPTH = 16
-MAX_LABEL = 200
-MAX_COLUMNS = 2000
+from mcfv.episodes import EpisodeError, Episodes, Ints, Progress
 
 SPLITS = {
     "file": "One episode a file",
     "line": "One episode a line",
+    "wrapped": "Lines may run on",
     "blank": "Empty rows end episodes",
     "chain": "End where the next state does not follow",
+    "done": "End at done flags",
     "id": "Same id, same episode",
     "runs": "A new episode whenever the id changes",
 }
+CHOICES = {
+    "split": SPLITS,
+    "reward_on": {"leaving": "On leaving the state", "arrival": "On arriving in the state"},
+    "order": {"rows": "As the rows stand", "steps": "By step or time"},
+    "totals": {
+        "none": "Every number is a reward",
+        "rows": "Rows of totals are left out",
+        "running": "Rewards are running totals",
+    },
+    "last_state": {"terminal": "Terminal, if it has no reward"},
+}
+"""The options that take one of a few words, and what each word means."""
+MOST_BINS = 1000
 FIELD_ROLES = {
     "s": "state",
     "a": "action",
@@ -31,6 +43,25 @@ FIELD_ROLES = {
     "_": "skipped",
 }
 _FIELD_SPELLINGS = {role: letter for letter, role in FIELD_ROLES.items()} | {"s'": "n", "sp": "n"}
+_MOST_LEFT_OUT = 50
+
+
+class Keywords(TypedDict, total=False):
+    """The options, as `read` and `parse` take them. docs/formats.md explains each."""
+
+    state: str | list[str] | tuple[str, ...] | None
+    reward: str | None
+    episode: str | None
+    fields: str | None
+    split: str | None
+    reward_on: str | None
+    run: str | None
+    sheet: str | None
+    order: str | None
+    totals: str | None
+    last_state: str | None
+    bins: int | None
+    time_limit: int | None
 
 
 @dataclass(frozen=True)
@@ -43,14 +74,25 @@ class Options:
     fields: str | None = None
     split: str | None = None
     reward_on: str | None = None
+    run: str | None = None
+    sheet: str | None = None
+    order: str | None = None
+    totals: str | None = None
+    last_state: str | None = None
+    bins: int | None = None
+    time_limit: int | None = None
 
     def __post_init__(self) -> None:
-        for name, allowed in ("split", tuple(SPLITS)), ("reward_on", ("leaving", "arrival")):
+        for name, allowed in CHOICES.items():
             if (value := getattr(self, name)) not in (None, *allowed):
                 raise EpisodeError(f"{name} must be one of {listed(allowed)}, not {quote(value)}.")
-        given = [v for v in (self.reward, self.episode, self.fields) if v is not None]
-        if not all(isinstance(value, str) for value in (*self.state, *given)):
-            raise EpisodeError('state, reward, episode and fields take text, such as reward="r".')
+        texts = (*self.state, self.reward, self.episode, self.fields, self.run, self.sheet)
+        if not all(isinstance(text, str | None) for text in texts):
+            raise EpisodeError('The options that name things take text, such as reward="r".')
+        if self.bins is not None and self.bins not in range(2, MOST_BINS + 1):
+            raise EpisodeError(f"bins must be a whole number from 2 to {MOST_BINS:,}.")
+        if self.time_limit is not None and not _is_count(self.time_limit):
+            raise EpisodeError("time_limit must be a whole number of steps, such as 200.")
         letters = self.letters
         is_valid = set(letters) <= set(FIELD_ROLES) and all(letters.count(x) < 2 for x in "rnet")
         if self.fields is not None and not (is_valid and "r" in letters):
@@ -59,6 +101,14 @@ class Options:
                 f'fields names each field of a step, with one r, such as "s,a,r" ({key}). '
                 f"{quote(self.fields)} does not."
             )
+
+    @classmethod
+    def of(cls, keywords: Keywords) -> Self:
+        given: dict[str, Any] = dict(keywords)
+        state = given.pop("state", None)
+        if not isinstance(state, list | tuple):
+            state = () if state is None else (state,)
+        return cls(tuple(state), **given)
 
     @property
     def letters(self) -> list[str]:
@@ -74,6 +124,24 @@ class Preview:
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     named: bool
+    sheets: tuple[str, ...] = ()
+
+
+class Notice(str):
+    """Something to know about a reading. It may offer a wording and the options that settle it."""
+
+    offer: tuple[str, dict[str, Any]] | None
+
+    def __new__(cls, text: str, offer: tuple[str, dict[str, Any]] | None = None) -> Self:
+        notice = super().__new__(cls, text)
+        notice.offer = offer
+        return notice
+
+    def with_option(self) -> str:
+        """The notice for someone who sets options by name."""
+        return (
+            f"{self} {self.offer[0]} with {_spelled(self.offer[1])}." if self.offer else str(self)
+        )
 
 
 @dataclass(frozen=True)
@@ -82,19 +150,17 @@ class Reading:
 
     episodes: Episodes
     summary: str
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     gamma: float | None
     preview: Preview
+    left_out: tuple[str, ...]
+    """The first of the lines and notes that are not steps, each with its place."""
 
 
 class ReadError(EpisodeError):
     """The input can't be read. There is a preview if reading got as far as rows of fields."""
 
     preview: Preview | None = None
-
-    def showing(self, preview: Preview | None) -> Self:
-        self.preview = self.preview or preview
-        return self
 
 
 class Ambiguous(ReadError):
@@ -109,9 +175,12 @@ class Job:
     """The reading of one file: its options, and what turns up on the way."""
 
     options: Options
-    progress: Callable[[float], None]
+    progress: Progress
     notices: list[str] = field(default_factory=list)
     gammas: set[float] = field(default_factory=set)
+    left_out: list[str] = field(default_factory=list)
+    unsure_lines: list[tuple[int, str]] = field(default_factory=list)
+    preview: Preview | None = None
 
     def ask(self, question: str, answers: dict[str, dict[str, Any]], hint: str = "") -> Ambiguous:
         """The error that puts a question. Each answer is a wording and the options that it sets."""
@@ -124,34 +193,27 @@ class Job:
         )
         return error
 
-    def skipped(self, lines: int, first_line: int, text: str) -> None:
-        """Announce lines that were left out, by the first of them."""
-        more = f", and {lines - 1:,} more" if lines > 1 else ""
-        self.notices.append(f"Skipped line {first_line}, {quote(text)}{more}: not steps.")
+    def leave_out(self, line: int, text: object, *, could_be_steps: bool) -> None:
+        """Record what is not read as steps. What could be steps gets a notice too."""
+        if len(self.left_out) < _MOST_LEFT_OUT:
+            self.left_out.append(f"Line {line}: {str(text).strip()[:200]}")
+        if could_be_steps:
+            self.unsure_lines.append((int(line), str(text)[:200]))
 
-    def cut_off(self, episodes: Ints) -> None:
-        """Announce episodes, counted from 0, that stop before their end."""
-        if len(episodes):
-            verb = "was cut off, so its" if len(episodes) == 1 else "were cut off, so their"
-            self.notices.append(f"{name_episodes(episodes)} {verb} returns are incomplete.")
+    def all_notices(self) -> list[str]:
+        notices = list(dict.fromkeys(self.notices))
+        if self.unsure_lines:
+            (line, text), others = min(self.unsure_lines), len(self.unsure_lines) - 1
+            more = f", and {others:,} more" if others else ""
+            notices.append(f"Skipped line {line}, {quote(text)}{more}: not steps.")
+        return notices
 
 
 def name_episodes(episodes: Ints) -> str:
     """Such as "Episode 2" or "Episodes 2, 5, 6 and 40 more", for episodes counted from 0."""
     more = f" and {len(episodes) - 3:,} more" if len(episodes) > 3 else ""
     first = ", ".join(str(episode + 1) for episode in episodes[:3])
-    return f"Episode{'s' * (len(episodes) > 1)} {first}{more}"
-
-
-def check_size(size: int, is_unpacked: bool = False) -> None:
-    if size > MAX_BYTES:
-        limit = f"{MAX_BYTES >> 20} MB{' once unpacked' * is_unpacked}"
-        raise ReadError(f"The data is over the limit of {limit}. Use fewer episodes.")
-
-
-def check_steps(steps: int) -> None:
-    if steps > MAX_STEPS:
-        raise ReadError(f"The data is over the limit of {MAX_STEPS:,} steps. Use fewer episodes.")
+    return f"Episode{'s' if len(episodes) > 1 else ''} {first}{more}"
 
 
 def quote(text: object) -> str:
@@ -161,10 +223,20 @@ def quote(text: object) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    shown = list(names)
-    return ", ".join(map(quote, shown[:12])) + (", …" if len(shown) > 12 else "")
+    """All the names, but of a numbered family such as x0, x1, … only the first and the last."""
+    parts = []
+    for _, group in groupby(names, lambda name: re.sub(r"\d+", "0", name)):
+        family = list(map(quote, group))
+        parts += family if len(family) < 6 else [f"{family[0]} … {family[-1]}"]
+    return ", ".join(parts)
 
 
 def _spelled(change: dict[str, Any]) -> str:
+    """Options as they are written in Python, such as `split="line"`."""
     values = {name: v[0] if isinstance(v, tuple) else v for name, v in change.items()}
-    return " with ".join(f"{name}={quote(value)}" for name, value in values.items())
+    texts = {name: v if isinstance(v, int) else quote(v) for name, v in values.items()}
+    return " with ".join(f"{name}={text}" for name, text in texts.items())
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, int) and value > 0

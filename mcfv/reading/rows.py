@@ -1,19 +1,21 @@
-"""Rows of fields, which every grammar produces, and two ways to build them from lists."""
+"""What formats give: rows of fields, or flat lists that are still to be cut into rows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from mcfv.episodes import Flags, Ints, count
-from mcfv.reading.arrays import Text, pick, positions, run_starts
-from mcfv.reading.model import MAX_COLUMNS, Preview, ReadError, check_size, check_steps, quote
-from mcfv.reading.words import role_of
+from mcfv.reading.limits import check_shape
+from mcfv.reading.model import Preview, ReadError, quote
+from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
+from mcfv.reading.text.words import role_of
 
 
 @dataclass
 class Rows:
-    """One row a step, held as columns of text. Nothing is decided yet about what they mean."""
+    """One row a step, held as columns. Nothing is decided yet about what they mean."""
 
     columns: list[Text]
     line: Callable[[int], int]
@@ -25,8 +27,16 @@ class Rows:
     """What shows them, for the summary: "brackets", "headings", "line"."""
     splits: dict[str, Flags] = field(default_factory=dict)
     """Where episodes would begin under the `split` options that depend on the notation."""
-    letters: list[str] | None = None
-    """The roles of unnamed fields, if the notation shows them."""
+    cut_off: Flags | None = None
+    """The rows of episodes that the notation itself says were cut off."""
+    exact: set[int] = field(default_factory=set)
+    """The columns whose cells a program wrote as names, to be taken just as they are."""
+    unit: str = "Line"
+    """What `line` counts."""
+    titles: Sequence[Sequence[str]] = ()
+    """The rows above a table's header."""
+    is_hidden: bool = False
+    has_formulas: bool = False
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -42,31 +52,96 @@ class Rows:
             seen[name] = None
         return list(seen)
 
+    def place(self, row: int | np.integer) -> str:
+        return f"{self.unit} {self.line(int(row))}"
+
+    def cell(self, column: int, row: int | np.integer) -> str:
+        return str(plain(self.columns[column][int(row) :][:1])[0]).strip()
+
+    def take(self, index: Ints) -> Self:
+        """These rows, in this order."""
+
+        def moved(starts: Flags) -> Flags:
+            return changes(starts.cumsum()[index])
+
+        return replace(
+            self,
+            columns=[column.take(index) for column in self.columns],
+            line=lambda row: self.line(int(index[row])),
+            starts=None if self.starts is None else moved(self.starts),
+            splits={name: moved(starts) for name, starts in self.splits.items()},
+            cut_off=None if self.cut_off is None else self.cut_off[index],
+        )
+
     def preview(self) -> Preview:
-        cells = [[cell.strip()[:80] for cell in c[:8].to_pylist()] for c in self.columns]
+        cells = [[cell.strip()[:80] for cell in plain(c[:8]).to_pylist()] for c in self.columns]
         return Preview(tuple(self.headings), tuple(zip(*cells, strict=True)), bool(self.names))
 
 
-def check_shape(rows: int, columns: int) -> None:
-    """Refuse a table that is too large, before it is built."""
-    if columns > MAX_COLUMNS:
-        raise ReadError(f"There are over {MAX_COLUMNS:,} columns. Keep those that describe steps.")
-    check_steps(rows // 2)  # every other row may be a terminal state
-    check_size(rows * columns, is_unpacked=True)
+@dataclass
+class Lists:
+    """Flat lists such as `A, 0, B, 1`, end to end. Each is an episode, or perhaps one step."""
+
+    cells: Text
+    lengths: Ints
+    line: Callable[[int], int]
+    """The line of the input that a list came from."""
+    width: int = 0
+    """The number of fields in a step, if the notation shows it."""
+    names: list[str] | None = None
+    groups: dict[str, Ints] = field(default_factory=dict)
+    """By `split` option, a number for each list that changes where an episode would begin."""
+    marked_by: str = ""
+    """"headings" if those make the "runs" group, or "line" if each list is surely an episode."""
+    cut_off: Flags | None = None
+    open_line: int = 0
+    """The first line that may run on to the next, if there is one."""
+    may_be_states: bool = False
+    """Whether every step, such as (0, 1), could as well be a state."""
+    left_out: list[tuple[int, str]] = field(default_factory=list)
+    """The lines that are remarks, if these lists are what the text means."""
+
+    def rows(self, width: int) -> Rows:
+        """The lists cut into rows of this many fields."""
+        check_shape(len(self.cells) // width, width)
+        columns = fold(self.cells, self.lengths, width)
+        sizes = -(-self.lengths // width)
+        owner, by_line = np.repeat(np.arange(len(sizes)), sizes), run_starts(sizes)
+        rows = Rows(columns, lambda row: self.line(int(owner[row])), self.names)
+        rows.splits = {"line": by_line, "wrapped": by_line}
+        rows.splits |= {name: changes(group[owner]) for name, group in self.groups.items()}
+        rows.cut_off = None if self.cut_off is None else self.cut_off[owner]
+        if self.marked_by != "headings":
+            if self.marked_by or len(sizes) == 1 or not by_line.all():
+                rows.starts, rows.marked_by = by_line, "line"
+        elif by_line.all() or np.array_equal(by_line, rows.splits["runs"]):
+            rows.starts, rows.marked_by = rows.splits["runs"], "headings"
+        return rows
 
 
-def fold(cells: Text, lengths: Ints, width: int) -> tuple[list[Text], Ints]:
-    """Lists of cells cut into rows of one width: the columns, and each row's first cell.
+Found: TypeAlias = Rows | list[Lists]
+"""What a format gives: rows, or each of the ways in which its text makes lists."""
 
-    A list's last row is filled up with empty cells.
-    """
+
+def table(names: list[str], columns: list[Text], lines: Ints) -> Rows:
+    """The rows under a header. Columns with no name and no content are left out."""
+    used = [k for k, name in enumerate(names) if name.strip() or filled(trim(columns[k])).any()]
+    rows = Rows([columns[k] for k in used], lambda row: int(lines[row]), [names[k] for k in used])
+    rows.splits["blank"] = np.diff(lines, prepend=-2) > 1
+    return rows
+
+
+def fold(cells: Text, lengths: Ints, width: int) -> list[Text]:
+    """The columns of lists that are cut into rows. A list's last row is filled up with blanks."""
     place = positions(lengths)
     first = np.flatnonzero(place % width == 0)
     left = np.repeat(lengths, lengths)[first] - place[first]
-    return [pick(cells, np.where(k < left, first + k, -1)) for k in range(width)], first
+    return [pick(cells, np.where(k < left, first + k, -1)) for k in range(width)]
 
 
-def side_by_side(lists: dict[str, tuple[Text, Ints]], line: Callable[[int], int]) -> Rows:
+def side_by_side(
+    lists: dict[str, tuple[Text, Ints]], line: Callable[[int], int], unit: str = "Line"
+) -> Rows:
     """Rows from parallel lists, such as each episode's states and its rewards.
 
     Each name has the cells of all episodes and their number in each. `line` locates an episode.
@@ -79,17 +154,19 @@ def side_by_side(lists: dict[str, tuple[Text, Ints]], line: Callable[[int], int]
         return Rows([], int)
     check_shape(lengths.sum(), len(lists))
     place, columns = positions(lengths), {}
+    most_spare = 0 if role_of(longest) == "r" else 1  # the terminal state
     for name, (cells, sizes) in lists.items():
-        # Only the states may have one more: the terminal state.
         spare = lengths - sizes if len(sizes) == len(lengths) else np.array([-1])
-        misfits = np.flatnonzero((spare < 0) | (spare > (role_of(longest) != "r")))
-        if not len(misfits):
+        misfits = np.flatnonzero((spare < 0) | (spare > most_spare))
+        if not spare.any():
+            columns[name] = cells
+        elif not len(misfits):
             index = np.repeat(sizes.cumsum() - sizes, lengths) + place
             columns[name] = pick(cells, np.where(place < np.repeat(sizes, lengths), index, -1))
         elif role_of(name) in ("s", "r", "d", "c", "e"):
             at = misfits[0]
             raise ReadError(
-                f"Line {line(at)}: {quote(longest)} has {count(lengths[at], 'item')}, which "
+                f"{unit} {line(at)}: {quote(longest)} has {count(lengths[at], 'item')}, which "
                 f"{quote(name)} does not match. Give each state one reward; a last, terminal "
                 "state needs none."
             )

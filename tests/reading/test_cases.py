@@ -1,6 +1,7 @@
 """The files in `cases/`: each stands for one way in which people write episodes."""
 
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +27,24 @@ MESSAGES = {
     "refuse_unclosed.txt": "Line 2: a bracket is not closed",
     "refuse_code.txt": "Line 1: a call .* is not data. Nothing is run",
     "refuse_header_only.csv": "no episodes",
+    "ask_lost_sign.txt": 'Line 1 ends in "B3".*lost its sign.*last_state="terminal"',
+    "ask_cumulative.csv": 'running total.*totals="running"',
+    "refuse_doubled_sign.txt": 'Line 1: "--4" is not a number',
+    "refuse_broken_arrow.txt": 'Line 1: ">" .* is not an arrow',
+    "refuse_labelled_log.txt": "not a list of steps.*looks like",
+    "refuse_uncalculated.xlsx": 'formulas under "reward" were never calculated',
+}
+NOTICES = {
+    "table_truncated.csv": "Episode 2 was cut off",
+    "table_first_reward_blank.csv": "received on arrival",
+    "table_shuffled.csv": 'put together by "episode".*in the order of "t"',
+    "table_awkward_names.csv": '"A" and "a" are read as two states',
+    "table_letter_case.csv": '"HOME" and "Home" are read as two states',
+    "sequence_cut_short.txt": "Episode 2 was cut off",
+    "sequence_totals.txt": "Skipped line 4",
+    "workbook_hidden_sheet.xlsx": '"Old", which is hidden',
+    "workbook_summary_sheet.xlsx": '"Summary", which has no table of steps',
+    "ask_ids_come_back.csv": '^$|put together by "episode"',
 }
 
 
@@ -36,7 +55,7 @@ def having(key):
 
 def load_case(case, options=None):
     given = case.get("options", {})
-    options = options or Options(**{**given, "state": tuple(given.get("state", ()))})
+    options = options or Options.of(given)
     return load([(name, (FOLDER / name).read_bytes()) for name in case["files"]], options)
 
 
@@ -51,12 +70,25 @@ def first_visit_values(episodes, gamma):
     return {state: float(sum(found) / len(found)) for state, found in returns.items()}
 
 
+def readings(case, options=None):
+    """The reading or, where the case allows a question, the reading that each answer gives."""
+    try:
+        return [load_case(case, options)]
+    except Ambiguous as error:
+        if not case.get("or_asks"):
+            raise
+        return [reading for _, answer in error.choices for reading in readings(case, answer)]
+
+
 @having("values")
 def test_gives_the_exact_values(case):
-    reading = load_case(case)
-    assert first_visit_values(reading.episodes, case["gamma"]) == pytest.approx(case["values"])
+    reading, *_ = [
+        reading
+        for reading in readings(case)
+        if first_visit_values(reading.episodes, case["gamma"]) == pytest.approx(case["values"])
+    ]
     assert reading.gamma == case.get("stated_gamma")
-    assert reading.notices == ((case["notice"],) if "notice" in case else ())
+    assert re.search(NOTICES.get(case["files"][0], "^$"), " ".join(reading.notices))
 
 
 @having("asks")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mcfv.reading import HINTS, load
-from mcfv.reading.words import COLUMN_NAMES
+from mcfv.reading.text.words import COLUMN_NAMES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
 

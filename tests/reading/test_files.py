@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from mcfv.episodes import EpisodeError
-from mcfv.reading import MAX_BYTES, Ambiguous, Options, ReadError, load, model, parse, read
+from mcfv.reading import MAX_BYTES, Ambiguous, Options, ReadError, limits, load, parse, read
 
 TABLE = "episode,state,reward\n1,A,1\n1,B,2\n2,B,3\n"
 EPISODES = [[("A", 1), ("B", 2)], [("B", 3)]]
@@ -44,7 +44,7 @@ def episodes_in(data):
 def test_read_takes_paths_and_options_and_warns_of_notices(tmp_path):
     (tmp_path / "a").write_text("x,y,pay,truncated\n0,1,2,1")
     (tmp_path / "b").write_text("x,y,pay\n0,2,3\n0,3,4")
-    with pytest.warns(UserWarning, match='"a": Episode 1 was cut off'):
+    with pytest.warns(UserWarning, match="Episode 1 was cut off"):
         episodes = read(tmp_path / "a", str(tmp_path / "b"), state=["x", "Y"], reward="pay")
     assert list(episodes) == [[("(0, 1)", 2)], [("(0, 2)", 3), ("(0, 3)", 4)]]
     with pytest.raises(EpisodeError, match=r"Can't read .*missing"):
@@ -137,22 +137,23 @@ def test_progress_rises_to_one_and_may_stop_the_reading():
 def test_reads_every_sheet_of_steps_and_announces_the_others():
     book = workbook(
         Notes=[["Made by", "Ann"], ["Seed", 3]],
-        One=[["gamma", 0.5], [], ["State", "Reward"], [1.0, 1], ["007", 2.5], ["Total", 3.5]],
+        One=[["gamma", 0.5], [], ["State", "Reward"], [1.0, 1], ["007", 2.5]],
         Two=[[None, "state", "reward"], [None, 2, "-1"]],
     )
     found = load([("", saved(book))])
     assert list(found.episodes) == [[("1", 1), ("007", 2.5)], [("2", -1)]]
     assert found.gamma == 0.5
-    assert ['"Notes"' in found.notices[0], "line 6" in found.notices[1]] == [True, True]
+    assert found.notices == ('Skipped the sheet "Notes", which has no table of steps.',)
 
 
 def test_a_last_reward_that_a_sheet_did_not_compute_is_not_dropped_unannounced():
     rows = [["ep", "s", "r"], [1, "A", 1]]
     with pytest.raises(ReadError, match='"#DIV/0!" is not a finite number'):
         load([("", saved(workbook(One=[*rows, [1, "B", "#DIV/0!"]])))])
-    found = load([("", saved(workbook(One=[*rows, [1, "B", "=1+1"]])))])
-    assert "no saved value" in found.notices[0]
-    assert 'ends in "B"' in found.summary
+    with pytest.raises(ReadError, match=r"Line 3.*never calculated"):
+        load([("", saved(workbook(One=[*rows, [1, "B", "=1+1"]])))])
+    unused = [["ep", "s", "r", "twice"], [1, "A", 1, "=2*C2"], ["Total", None, "=SUM(C2:C2)"]]
+    assert episodes_in(saved(workbook(One=unused))) == [[("A", 1)]]
 
 
 def test_a_workbooks_errors_give_its_own_row_numbers():
@@ -212,7 +213,7 @@ def test_refuses_what_is_or_would_become_too_large():
 
 @pytest.mark.parametrize("text", [TABLE, repr(EPISODES), "A,1,B,2\nB,3"])
 def test_steps_are_limited_across_files(text, monkeypatch):
-    monkeypatch.setattr(model, "MAX_STEPS", 5)
+    monkeypatch.setattr(limits, "MAX_STEPS", 5)
     assert episodes_in(text.encode()) == EPISODES
     with pytest.raises(ReadError, match="limit of 5 steps"):
         load([("a", text.encode()), ("b", text.encode())])

@@ -129,9 +129,11 @@ TABLES = [
         "state,reward,done\nA,1,0\nB,-2,0\nT,,1\nB,0.5,0\nT,,1",
         "state,reward,done\nA,1,0\nB,-2,1\nT,,\nB,0.5,1\nT,,",
         "t,state,reward\n0,A,1\n1,B,-2\n0,B,0.5",
-        "ep,t,state,reward\n1,0,A,1\n2,0,B,0.5\n1,1,B,-2",
-        "ep,t,state,reward\n1,1,B,-2\n1,0,A,1\n2,0,B,0.5",
-        "ep,time,s,r\na,2024-01-02 10:00,B,-2\na,2024-01-01 10:00,A,1\nb,2024-01-01 10:00,B,0.5",
+        "ep,s,r,time\n1,A,1,52\n1,B,-2,31\n2,B,0.5,44",
+        "episode，state，reward\n1，A，1\n1，B，－２\n2，B，0.5",
+        "episode,trajectory\n1,A+1 -> B-2\n2,B+0.5",
+        'Episode,Steps,Return\n1,"A, 1, B, -2",-1\n2,"B, 0.5",0.5',
+        "| States | Rewards |\n|--|--|\n| A, B, end | 1, -2 |\n| B, end | 0.5 |",
         "ep,s,r\n9007199254740992,A,1\n9007199254740992,B,-2\n9007199254740993,B,0.5",
         "Episode 1\nstate,reward\nA,1\nB,-2\n\nEpisode 2\nstate,reward\nB,0.5",
         "state\treward\nEpisode 1\t\nA\t1\nB\t-2\nEpisode 2\t\nB\t0.5",
@@ -155,7 +157,7 @@ TABLES = [
         'ep,s,r\n1,A,"1,000.00"\n1,B,2.500',
     ),
     ([[("A", 1.125), ("B", 2.5)]], "ep;s;r\n1;A;1,125\n1;B;2,5"),
-    ([[("#1", 1), ("Mean street", 2), ("Sum", 3)]], "s,r,done\n#1,1,0\nMean street,2,0\nSum,3,1"),
+    ([[("#1", 1), ("Mean street", 2), ("Sum", 4)]], "s,r,done\n#1,1,0\nMean street,2,0\nSum,4,1"),
     ([[("Total eclipse", 1)]], "s,r,done\nTotal eclipse,1,1"),
     ([[("gamma", 1), ("--", 2)]], "s,r,done\ngamma,1,\n--,2,1"),
     ([[("Class 1", 1), ("Pub", 2)]], "ep  state    reward\n1   Class 1  1\n1   Pub      2"),
@@ -278,7 +280,7 @@ def test_takes_gamma_from_the_text(text, expected):
 
 @each(
     [
-        ("Skipped line 5", TABLE + "Total,,-0.5", TABLE + ",Total,-0.5", TABLE + "By Ann,,"),
+        ("Skipped line 5", TABLE + "Total,,-0.5", TABLE + "By Ann,,"),
         ("Skipped line 5", TABLE + ",,-0.5\n", TABLE + "Total,0,3\n\n", TABLE + "# 3,C,1"),
         ("Skipped line 1", "0,C,7\n" + TABLE, "Homework 3, part two\nA, 1, B, -2\nB, 0.5"),
         ("Skipped line 1", "actions = [0, 1]\nepisodes = [[('A', 1), ('B', -2)], [('B', 0.5)]]"),
@@ -296,13 +298,9 @@ def test_takes_gamma_from_the_text(text, expected):
             "A+1 -> B-2 -> end\nB+0.5 -> ...",
             "[[('A', 1), ('B', -2)], [('B', 0.5), ...]]",
         ),
-        (
-            "read as terminal",
-            "A, 1, B, -2\nB, 0.5, A",
-            "A+1 -> B-2\nB+0.5 -> C+2x",
-            "A,1,B,-2\nB,0.5,C 3",
-        ),
-        ("changes within", "env,s,r,done\n0,A,1,0\n1,B,-2,1\n0,B,0.5,1"),
+        ("read as terminal", "A, 1, B, -2\nB, 0.5, A"),
+        ("put together by", "ep,t,state,reward\n1,0,A,1\n2,0,B,0.5\n1,1,B,-2"),
+        ('in the order of "t"', "ep,t,state,reward\n1,1,B,-2\n1,0,A,1\n2,0,B,0.5"),
         ("is not", "ep,s,r\n1,A,1\n1,B,-2\n#REF!,B,0.5"),
         ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nExpected: {'A': -1, 'B': 2}"),
         ("not the next state", "ep,s,r,sp\n1,A,1,C\n1,B,-2,T\n2,B,0.5,T"),
@@ -321,8 +319,16 @@ def test_announces_what_it_leaves_out_or_doubts(text, expected):
             "Is each line",
             "A, up, 1, B\nB, up, 2, C",
             "A -(1)-> B\nB -(2)-> C",
-            "1,A,1\n1,B,2\n2,A,3",
         ),
+        ("What are the fields", "1,A,1\n1,B,2\n2,A,3", "A -(1,5)-> B -(2,5)-> end"),
+        ("a total", TABLE + ",Total,-0.5", "ep,s,r\n1,A,1\n1,B,2\n1,Σ,3\n2,A,4\n2,Σ,4"),
+        ("lost its sign", "A,1,B,-2\nB,0.5,C 3", "0+1 -> 4-2 -> 83\n4+1", "A+1 -> C3"),
+        ("runs mixed", "env,s,r,done\n0,A,1,0\n1,B,-2,1\n0,B,0.5,1"),
+        ("runs mixed", "who,ep,s,r\nx,1,A,1\ny,1,A,5\nx,1,B,2\ny,1,B,6"),
+        ("order of the steps", "ep,time,s,r\na,2024-01-02 10:00,B,-2\na,2024-01-01 10:00,A,1"),
+        ("order of the steps", "ep,s,r,time\n1,A,1,2\n1,B,2,1", "ep,s,r,t\n1,A,1,20\n1,B,2,18"),
+        ("flagged as done", "ep,s,r,done\n1,A,1,1\n1,B,2,0\n1,C,3,1"),
+        ("run on", "A, 1, B, 2,\nC, 3", "1. A, 1, B, 2\nC, 3\n2. B, 1"),
         ("What are the fields", "0, 1, 1, 1\n2, 0", "1 -> 2 -> 3", "0,1,5,3\n3,1,5,4\n4,0,2,0"),
         ("What are the fields", "A,0,B,1\nB,1,C,2\nC,0,D,1"),
         ("pairs", "(0,0) -> (0,1) -> (1,1)"),
@@ -376,7 +382,13 @@ def test_asks_when_two_readings_remain(text, expected):
         ("Line 3", "ep s r\n1 A 1\n  B 2", "ep,s,r\n1,A,1\n...,...,...\n9,B,2"),
         ("Line 1", "A, 0, B, 0   B, 1\nB, 1   B, 1", "A, 0, B, 0\tB, 1", "r=1, s=A, r=2, s=B"),
         ("Line 1", "(['A', 'B'], [0, 1], [1, 2])", "S1 -> S2 (+1) -> S3 (+2)"),
-        ("Line 2", "A,0,B,0\nB,1 ×6\nB,0", "state,A,B,C\nreward,1,,3"),
+        ("Line 2", "state,A,B,C\nreward,1,,3"),
+        ("arrow or a comma is missing", "A +1 -> B -1  A +2 -> end", "A -(1)- B -(2)-> end"),
+        ("arrow or a comma is missing", "A (-2) → B (0) A (+1) → end", "A+1 -> B+2 -> C+2x"),
+        ("not an arrow", "A+2 > B-4", "A+1 -> B+2 ->> C+1"),
+        ("with or without a minus", "A -1-> B -2-> end"),
+        ("how many episodes", "Episodes 2 and 3: A, 1", "A, 1, B, 2 (many times)"),
+        ("table of transitions", "from,to,probability,reward\nA,B,0.5,1\nA,end,0.5,0"),
         ("thousands or decimals", 'ep,s,r\n1,A,"1,000"'),
         ("comma is missing", "[('A', 1) ('B', 2)]"),
         ("not data", "[[('B', 1)] * 6]", "[('A', 1) for _ in range(3)]"),
@@ -391,11 +403,6 @@ def test_refuses_with_the_cause(text, expected):
     with pytest.raises(ReadError, match=expected) as caught:
         reading(text)
     assert not isinstance(caught.value, Ambiguous)
-
-
-@pytest.mark.parametrize("text", ["A +1 -> B -1  A +2 -> end", "A -(1)- B -(2)-> end"])
-def test_points_out_a_state_that_has_swallowed_a_step(text):
-    assert "arrow missing" in reading(text).notices[0]
 
 
 @pytest.mark.parametrize(
@@ -440,10 +447,6 @@ def test_says_when_every_episode_has_one_step():
 def test_a_lettered_list_of_episodes_loses_its_letters(labels):
     text = "{} A, r=1, B, r=-2, T\n{} B, r=0.5, T".format(*labels)
     assert list(reading(text).episodes) == TWO
-
-
-def test_points_out_a_missing_arrow_after_a_reward_in_brackets():
-    assert "arrow missing" in reading("A (-2) → B (0) A (+1) → end").notices[0]
 
 
 def test_a_table_with_no_marks_suggests_a_column_that_looks_like_ids():

@@ -22,10 +22,11 @@ _OVER_AN_ARROW = (r"\overset", r"\stackrel")
 
 def without_markup(tokens: Sequence[Token]) -> list[Token]:
     """Nested tokens. An arrow with something written on it becomes `-(that)->`."""
-    return nest(tokenise(_displayed(nest(_without_layout(tokens)))))
+    return nest(tokenise(_displayed(nest(without_layout(tokens)))))
 
 
-def _without_layout(tokens: Sequence[Token]) -> list[Token]:
+def without_layout(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens without the markup that only sets their look, such as `$` and `**`."""
     dollars = [at for at, token in enumerate(tokens) if token.kind == "$"]
     after_last = tokens[dollars[-1] + 1 :] if dollars else []
     is_money = len(dollars) % 2 == 1 or bool(after_last and after_last[0].text[0].isdigit())

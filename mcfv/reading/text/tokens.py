@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mcfv.spelling import ARROW, CLOSING, OPENING, STRING, UNSIGNED, keyboard
+from mcfv.reading.limits import MAX_DEPTH
+from mcfv.spelling import ARROW, CLOSING, NUMBER, OPENING, STRING, UNSIGNED, keyboard
 
 _PATTERNS = {
     "name": r"[^\W\d]\w*'*",
-    "number": rf"[-+]?(?![0-9]+\.\.){UNSIGNED}(?:/{UNSIGNED})?",
+    "number": rf"{NUMBER}(?:/{UNSIGNED})?(?:(?<!\.)|(?!\.))",  # in `5...`, it is only 5
     "arrow": ARROW,
-    "string": rf"(?<!\w)(?=.{{0,400}}?[\"'])(?:{STRING})(?!\w)",
+    "string": rf"(?<![\w\\])(?:{STRING})(?!\w)",
     "command": r"\\(?:[A-Za-z]+|.)",
     "dots": r"\.\.\.+",
     "symbol": r"--+|\*\*|//|[^ ]",
@@ -50,14 +51,14 @@ def _token(source: str) -> Token:
     return Token(kind, text, " " if source[0] == " " else "")
 
 
-def nest(tokens: Iterable[Token], max_depth: int = 16) -> list[Token]:
+def nest(tokens: Iterable[Token]) -> list[Token]:
     """The tokens, with each pair of brackets and all that it holds as one group."""
     level: list[Token] = []
     outer: list[tuple[Token, list[Token]]] = []
     for token in tokens:
         if token.kind in _PARTNER:
-            if len(outer) == max_depth:
-                raise BracketError(f"brackets are nested more than {max_depth} deep")
+            if len(outer) == MAX_DEPTH:
+                raise BracketError(f"brackets are nested more than {MAX_DEPTH} deep")
             outer.append((token, level))
             level = []
         elif token.kind in CLOSING:

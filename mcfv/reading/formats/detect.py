@@ -1,0 +1,72 @@
+"""A file's content decides its format."""
+
+import re
+
+from mcfv.reading.formats import memory, slides
+from mcfv.reading.formats.literals import steps as literals
+from mcfv.reading.formats.tables import delimited, headers, packed, parquet, workbooks
+from mcfv.reading.limits import HEAD
+from mcfv.reading.model import Job, ReadError
+from mcfv.reading.rows import Found
+from mcfv.spelling import ARROW, visible
+
+_NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
+_OPENS_A_LIST = re.compile(r"^[^,(\[{$\\]*+(?:\[(?![^,\]]*\] +\w[^\[]*$)|\{|\( *\( *\(|\($)")
+_HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
+_REWARD_TABLE = re.compile(
+    r"\s*(?:(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]|[rR]\(.*\) *=)"
+)
+_STATES_ACROSS = re.compile(r"(?i)[| ]*states? *[,;|\t]")
+_REWARDS_ACROSS = re.compile(r"(?i)[| ]*rewards? *[,;|\t][ ,;|\t]*[-+−.\d]")
+
+
+def read(content: object, job: Job) -> dict[str, Found]:
+    """What a file holds, by sheet. Other files than workbooks have one sheet with no name."""
+    job.progress(0)
+    if isinstance(content, str):
+        return {"": _read_text(content.encode(errors="replace").decode("utf-8-sig"), job)}
+    if not isinstance(content, bytes):
+        return {"": memory.read(content, job)}
+    if content.startswith(b"PK\3\4") and b".npy" in content[:300]:
+        return {"": memory.read_npz(content, job)}
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        return {
+            name: packed.unpack(rows, job) for name, rows in workbooks.read(content, job).items()
+        }
+    if content.startswith(b"PAR1\x15"):
+        return {"": packed.unpack(parquet.read(content, job), job)}
+    return {"": _read_text(_decode(content), job)}
+
+
+def _decode(data: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _read_text(text: str, job: Job) -> Found:
+    if "\0" in text:
+        raise ReadError("This is not text, .xlsx, .npz or Parquet. Save it as CSV, in UTF-8.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = [visible(line[:50_000]) for line in text[: 2**18].split("\n", 500)[:500]]
+    if _lists_rewards_apart(lines[:HEAD]):
+        return slides.read(text, job)
+    code = ["" if line.lstrip().startswith("#") else line[:5000] for line in lines]
+    nested = next((k for k, line in enumerate(code) if _NESTED.search(line)), len(code))
+    # A table's cells may hold lists, but its header comes before them.
+    if nested and (header := headers.find_in_text(lines[:HEAD], job.options)):
+        index, separator = header
+        if index < nested and not lines[index].lstrip().startswith(("[", "{")):
+            return packed.unpack(delimited.read(visible(text), index, separator, job), job)
+    has_lists = any(map(_OPENS_A_LIST.match, code)) and not any(map(_HAS_ARROW.search, code))
+    if nested < len(code) or has_lists:
+        return literals.read(text.encode(), job)
+    return slides.read(text, job)
+
+
+def _lists_rewards_apart(lines: list[str]) -> bool:
+    """Whether rewards have lines of their own, which could be taken for a header or a literal."""
+    states = sum(bool(_STATES_ACROSS.match(line)) for line in lines)
+    rewards = sum(bool(_REWARDS_ACROSS.match(line)) for line in lines)
+    return any(_REWARD_TABLE.match(line[:500]) for line in lines) or states == rewards > 0

@@ -1,0 +1,95 @@
+"""The text around a literal's outermost brackets: assignments, captions, remarks and code."""
+
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from mcfv.reading.formats.literals.brackets import Nodes, Tree
+from mcfv.reading.model import Job
+from mcfv.reading.text.arrays import (
+    Text,
+    as_text,
+    distinct,
+    matches,
+    rewrite,
+    slices,
+    split_lines,
+    strings,
+)
+from mcfv.reading.text.words import GAMMA, name_steps, note_gamma
+from mcfv.spelling import ARROW
+
+_IS_WORD = np.array([byte < 128 and (chr(byte).isalnum() or byte == 95) for byte in range(256)])
+_STEPS_OUTSIDE = rf"(?m)^[^=:\n]*(?:\w,[ \t]*[-+]?[\d.]+[ \t]*(?:,|$)|\d *(?:{ARROW}).)[^=:\n]*$"
+_STEP_IN_A_COMMENT = r"\[[(\[].*, *-?\d"
+_COUNT_AFTER = r"^[ \t]*\(?(?:[x×] ?\d+\)?[ \t]*(?:\n|$)|(?:repeated )?\d+ times)"
+_COUNT_BEFORE = r"\d+ ?(?:[x×]|times)[ :]*$|(?i:episodes?) \d+ ?[-–] ?\d+"
+
+
+def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
+    """The outermost brackets that hold episodes, and the caption before each."""
+    roots = tree.roots()
+    opening, closing = roots.before + 1, roots.after - 1
+    is_named = _IS_WORD[tree.bytes[tree.at[opening] - 1]]
+    is_round, is_object = tree.chars[opening] == ord("("), tree.is_object(roots)
+    is_call = is_named & is_round & ~is_object
+    if (wraps_data := is_call & tree.opens[opening + 1] & (closing - opening > 5)).any():
+        raise tree.error(roots[wraps_data], "a call is not data. Nothing is run")
+    # Type annotations, remarks such as "(3 steps)" and calls such as print(V) belong to captions.
+    is_remark = is_round & (tree.chars[opening + 1] != ord(",")) & ~tree.opens[opening + 1]
+    roots = roots[~(is_named | is_remark) | (is_named & is_object & (closing - opening > 3))]
+
+    starts = np.append([1], tree.at[roots.after - 1] + 1)
+    ends = np.append(tree.at[roots.before + 1], [len(tree.data) - 1])
+    codes, around = distinct(slices(tree.data, starts, ends))
+    for start, comments in islice(tree.comments.items(), 20):
+        lines = split_lines(as_text([comments]))
+        for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:50]:
+            job.leave_out(tree.line_at(start) + index, lines[index], could_be_steps=True)
+    words = split_lines(pa.concat_arrays([around, as_text(tree.comments.values())]))
+    for line in strings(words.filter(matches(words, GAMMA)).unique()[:20]):
+        note_gamma(line, job)
+    computes = matches(
+        around, rf"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$|{_COUNT_AFTER}|{_COUNT_BEFORE}"
+    )[codes]
+    is_counted = matches(around, r"(?i)\d+ episodes?[ :]*$")[codes[:-1]]
+    computes[:-1] |= is_counted & (len(roots) > 1)
+    if (computes := computes[1:] | computes[:-1]).any():
+        raise tree.error(
+            roots[computes],
+            "lists are not added or multiplied. Write them out, or count as in A, 1 (x3)",
+        )
+    if len(strays := np.flatnonzero(matches(around, _STEPS_OUTSIDE)[codes])):
+        lines = split_lines(around[codes[strays[0]] :][:1])
+        index = int(matches(lines, _STEPS_OUTSIDE).argmax())
+        job.leave_out(tree.line_at(starts[strays[0]]) + index, lines[index], could_be_steps=True)
+    captions = pa.DictionaryArray.from_arrays(codes[:-1], around)
+
+    # Beside lists of steps, a flat list or a dictionary of settings is something else.
+    is_nested = tree.opens[roots.before + 2]
+    if (is_nested & ~tree.is_object(roots)).any() and not name_steps(
+        strings(variables(captions)[:200])
+    ):
+        is_assigned = matches(around, r"=\s*$")[codes[:-1]]
+        has_items = roots.after - roots.before > 3
+        is_square = tree.chars[roots.before + 1] == ord("[")
+        has_items &= ~(is_square & tree.is_object(roots))  # a time, as in [12:30:05]
+        is_nested = (is_nested | (has_items & ~is_assigned)) & ~tree.is_object(roots)
+        others = roots[has_items & ~is_nested]
+        leave_out(tree, others, job)
+        return roots[is_nested], captions.filter(is_nested)
+    return roots, captions
+
+
+def leave_out(tree: Tree, nodes: Nodes, job: Job) -> None:
+    for index, text in enumerate(strings(tree.text(nodes[:50]))):
+        job.leave_out(
+            tree.line(nodes, index), text.strip().rpartition("\n")[2], could_be_steps=True
+        )
+
+
+def variables(captions: Text) -> Text:
+    """The name that each caption gives to what follows, as in `rewards =`."""
+    names = rewrite(captions.dictionary, r"(?s)^(?:.*\W)?(\w+)\s*[:=]\s*$|^.*$", r"\1")
+    return pa.DictionaryArray.from_arrays(captions.indices, names)

@@ -1,0 +1,1 @@
+"""Tables with a header: text, workbooks and Parquet."""

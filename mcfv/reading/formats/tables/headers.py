@@ -1,0 +1,108 @@
+"""Finding a table's header among its first lines, and the separator that goes with it."""
+
+import csv
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcfv.reading.limits import MAX_COLUMNS
+from mcfv.reading.model import Options
+from mcfv.reading.text.numbers import is_number
+from mcfv.reading.text.words import RULE, role_of
+from mcfv.spelling import ARROW
+
+SPACES = ("  ", " ")
+_SEPARATORS = ("\t", ";", ",", "，", "|", *SPACES)
+_PART_OF_AN_EPISODE = re.compile(
+    rf"{ARROW}|\\xrightarrow|^\w+ ?[:=：] *\S|[^_t\s{{] ?[+−]\d|^[A-Z]-\d|^[(\[]['\"(\[]|,$"
+)
+
+
+class Header(NamedTuple):
+    """A row that may be the header. Its fields are the evidence, strongest first."""
+
+    is_known: bool
+    """Whether its names mean something, as `state` and `reward` do."""
+    fits: bool
+    """Whether the first rows of numbers below it are as wide."""
+    names: int
+    row: int
+
+
+def find_in_text(lines: list[str], options: Options) -> tuple[int, str] | None:
+    """The index of the header's line, and the separator."""
+    found = []
+    for separator in _SEPARATORS:
+        if any(separator in line for line in lines):
+            header = find([split(line, separator) for line in lines], options)
+            if header and (header.is_known or separator != " "):
+                found.append((header, separator))
+    if not found:
+        return None
+    header, separator = max(found, key=lambda each: each[0][:3])
+    return header.row, separator
+
+
+def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
+    """The first row of known names or, failing that, the row of words just above the numbers."""
+    words = [[cell.strip() for cell in row[:MAX_COLUMNS] if cell.strip()] for row in rows]
+    has_numbers = [any(map(is_number, row[:50])) for row in words]
+    known, unknown, is_above_data = [], None, True
+    for index, names in enumerate(words):
+        below = [words[k] for k in range(index + 1, len(words)) if has_numbers[k]][:20]
+        fits = _fits(names, below)
+        if _could_be_names(names):
+            roles = _roles(names, options)
+            if roles and (fits or (2 * roles > len(names) and is_above_data)):
+                known.append(Header(True, fits, roles, index))
+            elif fits and is_above_data and not has_numbers[index] and _is_regular(names, below):
+                unknown = Header(False, fits, len(names), index)
+        # One number in a row as wide as the next may be a title's, as in "Week 3, 2024".
+        if len(names) > 1 and sum(map(is_number, names[:50])) > (0 if fits else 1):
+            is_above_data = False
+    return max(known, key=lambda header: header[:3], default=unknown)
+
+
+def _could_be_names(cells: list[str]) -> bool:
+    if (
+        len(cells) < 2
+        or re.match(RULE, " ".join(cells[:50]))
+        or any(map(_PART_OF_AN_EPISODE.search, cells[:50]))
+    ):
+        return False
+    is_a_label = cells[0].endswith(":") and not cells[-1].endswith(":")
+    return not is_a_label and sum(not is_number(cell) for cell in cells[:50]) > 1
+
+
+def _roles(names: list[str], options: Options) -> int:
+    """How many roles the names give, or 0 if that is too few to show a header."""
+    chosen = {*options.state, options.reward, options.episode}
+    roles = {f"={name}" if name in chosen else role_of(name) for name in names} - {None}
+    if len(roles) < 2 or roles <= {*"atdcn"}:
+        return 0
+    # pandas may number some columns, but "S, 1, R, 2" is an episode.
+    is_spelled_out = sum(len(name) > 4 and bool(role_of(name)) for name in names) > 1
+    numbers = [name for name in names[:50] if is_number(name)]
+    is_numbered = numbers == [str(k) for k in range(len(numbers))]
+    return len(roles) if not numbers or (is_spelled_out and is_numbered) else 0
+
+
+def _fits(names: list[str], below: list[list[str]]) -> bool:
+    """Whether one of the next two rows has a cell for each name, and perhaps an index."""
+    is_as_wide = any(len(row) - len(names) in (0, 1) for row in below[:2])
+    return is_as_wide and not any(cell.endswith(",") for cell in below[0][:-1])
+
+
+def _is_regular(names: list[str], below: list[list[str]]) -> bool:
+    is_remark = re.search("[:=]|^# ", " ".join(names[:50])) and names[0] != "#"
+    return not is_remark and 2 * sum(len(row) == len(below[0]) for row in below) > len(below)
+
+
+def split(line: str, separator: str) -> list[str]:
+    """The cells of one line."""
+    if separator == "  ":
+        return re.split(r"\s\s+", line.strip()) if line.strip() else []
+    if separator == " ":
+        found = re.findall(r'"([^"]{0,999})"|([(\[][^()\[\]]*[)\]](?!\S)|\S+)', line)
+        return [quoted or bare for quoted, bare in found]
+    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])

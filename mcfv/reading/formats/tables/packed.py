@@ -1,0 +1,101 @@
+"""Tables whose rows are whole episodes, with a list or a sequence in a cell."""
+
+import re
+
+import numpy as np
+
+from mcfv.reading.formats import slides
+from mcfv.reading.formats.literals import steps as literals
+from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.rows import Found, Rows
+from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
+from mcfv.reading.text.words import TOTAL, role_of
+from mcfv.spelling import ARROW, NUMBER
+
+_SEVERAL_REWARDS = rf"^\[.*\d.*[, ].*\d.*\]$|^{NUMBER}(?:(?:, |; ?){NUMBER})+$"
+_LITERAL = r"^\[\s*[(\[{]"
+_SEQUENCE = rf"{ARROW}|xrightarrow|\pL[^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
+_COUNT = re.compile(
+    r"(?i)count|times|repeat|frequency|occurrences|how many|^n$|(number|no\.|#) of (ep|run)"
+)
+_NOT_A_COUNT = re.compile(rf"(?i){TOTAL}|^(|#|no\.?|id|g|index|run|trial|game|seed|length|steps)$")
+
+
+def unpack(rows: Rows, job: Job) -> Found:
+    """The steps in the cells, as if each row were a line of text. Other tables stay as they are."""
+    if rows.is_hidden and not job.options.sheet:
+        return rows
+    names = [name.strip() for name in rows.names or ()]
+    chosen = {job.options.reward: "r", **dict.fromkeys(job.options.state, "s")}
+    roles = [chosen.get(name) or role_of(name) for name in names]
+    if "r" in roles and _holds(rows.columns[roles.index("r")], _SEVERAL_REWARDS):
+        return _parallel_lists(rows, roles, job)
+    if "r" in roles and ("s" in roles or job.options.reward):
+        return rows
+    for k, column in enumerate(rows.columns[:20]):
+        if _holds(column, _LITERAL) and len(names) < 4:
+            return literals.read(_as_lines(rows, strings(column)).encode(), job)
+        if 2 * matches(column[:1000], _SEQUENCE).sum() >= min(len(rows), 1000) > 0:
+            return _sequences(rows, strings(trim(column)), {k}, job)
+    return rows
+
+
+def _holds(column: Text, pattern: str) -> bool:
+    return bool(matches(trim(plain(column[:1000])), pattern).any())
+
+
+def _parallel_lists(rows: Rows, roles: list[str | None], job: Job) -> Found:
+    """A list of states in one cell, and of their rewards in another."""
+    lists = [
+        k for k, column in enumerate(rows.columns) if matches(column, r"(?s)^\s*\[.*\]\s*$").all()
+    ]
+    if roles.index("r") in lists and _holds(rows.columns[roles.index("r")], ","):
+        used = lists + [k for k, role in enumerate(roles) if role == "c"]
+        cells = (
+            [f'"{rows.headings[k]}": {cell}' for cell in strings(rows.columns[k])] for k in {*used}
+        )
+        objects = ["{" + ", ".join(row) + "}" for row in zip(*cells, strict=True)]
+        return literals.read(_as_lines(rows, objects).encode(), job)
+    if "s" not in roles:
+        return rows
+    used = [roles.index("s"), roles.index("r")]
+    pairs = zip(*(strings(trim(rows.columns[k])) for k in used), strict=True)
+    texts = [f"states: {s} rewards: {r}" if re.search(r"\d", r) else "" for s, r in pairs]
+    return _sequences(rows, texts, set(used), job)
+
+
+def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
+    """Episodes as slides write them. Of the other columns, only ids and counts matter."""
+    is_episode = np.array([bool(re.search(r"\w", text)) for text in texts])
+    for k, name in enumerate(rows.names or ()):
+        cells = trim(rows.columns[k])
+        if k in used or not matches(cells, r"^[x×]? ?\d+(?: ?[-–x×] ?\d*)?$")[is_episode].all():
+            continue
+        if _COUNT.search(name):
+            form = "{} (x{})"
+        elif role_of(name) == "e":
+            form = "Episode {1}: {0}"
+        elif role_of(name) or _NOT_A_COUNT.search(name.strip()):
+            continue
+        else:
+            raise ReadError(
+                f"Beside the episodes is a column of whole numbers, {quote(name)}. If it says how "
+                'often each happened, call it "count". If not, remove it.'
+            )
+        pairs = zip(texts, strings(cells), strict=True)
+        texts = [form.format(text, cell.strip("x× ")) for text, cell in pairs]
+    texts = [text if keep else "" for text, keep in zip(texts, is_episode, strict=True)]
+    found = slides.read(_as_lines(rows, texts), job)
+    for lists in found:
+        lists.marked_by, lists.open_line = lists.marked_by or "line", 0
+    return found
+
+
+def _as_lines(rows: Rows, texts: list[str]) -> str:
+    """Each row's text, on the line that the row came from."""
+    lines = [""] * rows.line(len(rows) - 1)
+    for index, title in enumerate(rows.titles):
+        lines[index] = f"# {' '.join(title)}".replace("\n", " ").rstrip("# ")
+    for row, text in enumerate(texts):
+        lines[rows.line(row) - 1] = text.replace("\n", " ")
+    return "\n".join(lines)

@@ -1,0 +1,90 @@
+"""How episodes end: in a terminal state, at a flag, or cut off."""
+
+import re
+
+import numpy as np
+
+from mcfv.episodes import Flags
+from mcfv.reading.meaning import boundaries
+from mcfv.reading.meaning.columns import Table
+from mcfv.reading.model import Job, name_episodes, quote
+from mcfv.reading.text.arrays import distinct, matches, rewrite, run_ends, strings
+from mcfv.reading.text.words import END
+
+_DOTS = r"^(\.\.\.|…)$"
+_PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
+
+
+def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
+    """For each episode, whether it stops before its end. One that is flagged both ways ended."""
+    ended, stopped = boundaries.flagged(table, "d", job), boundaries.flagged(table, "c", job)
+    goes_on = ended[:-1] & ~ended[1:] & ~starts[1:]
+    if goes_on.any() and not job.options.split:
+        raise job.ask(
+            f"{table.rows.place(goes_on.argmax())} is flagged as done, but its episode goes on. "
+            "Which marks the episodes?",
+            {"the done flags": {"split": "done"}, "the ids": {"split": "id"}},
+        )
+    breaks = boundaries.chain_breaks(table)
+    if breaks is not None and (gaps := breaks & ~starts).any():
+        job.notices.append(
+            f"{table.rows.place(gaps.argmax())}: the state is not the next state of the step "
+            "before. Check where episodes end."
+        )
+    lasts = np.flatnonzero(run_ends(starts))
+    is_cut = stopped[lasts]
+    if table.roles["d"]:
+        # `done` stands for both ways to stop, so only `terminated` and the like outweigh a cut.
+        names = [table.rows.headings[k].lower() for k in table.roles["d"]]
+        is_cut = ~ended[lasts] | (is_cut if all("done" in name for name in names) else False)
+    if table.rows.cut_off is not None:
+        is_cut = is_cut | table.rows.cut_off[lasts]
+    if table.is_blank.any():
+        is_cut = is_cut | (table.is_blank[lasts] & matches(table.names, _DOTS)[table.codes[lasts]])
+    return is_cut
+
+
+def are_known(table: Table) -> bool:
+    """Whether the data tells an end from a cut."""
+    names = [table.rows.headings[k].lower() for k in table.roles["d"]]
+    is_flagged = table.roles["c"] or any("termin" in name for name in names)
+    return bool(is_flagged or table.rows.cut_off is not None)
+
+
+def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -> None:
+    """Ask about a last state that may be a step with a slip in it, as `B3` is for `B-3`."""
+    lasts = np.flatnonzero(run_ends(starts))
+    size, codes = len(table.names), table.codes
+    is_ordinary = np.bincount(codes[~is_terminal], minlength=size) > 0
+    times = np.bincount(codes[is_terminal], minlength=size)
+    is_usual = is_terminal[lasts].all()
+    is_doubtful = (
+        is_ordinary
+        if is_usual
+        else is_ordinary | ((times == 1) & ~matches(table.names, f"^{END}|{_DOTS}"))
+    )
+    lacks_reward = is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])
+    if lacks_reward.any():
+        job.notices.append(
+            f"{name_episodes(np.flatnonzero(lacks_reward))}: the last state, such as "
+            f"{quote(table.state(lasts[lacks_reward.argmax()]))}, has no reward after it, so it "
+            "is read as terminal and is not a step."
+        )
+    if job.options.last_state or table.is_exact:
+        return
+    is_odd = (times > 0) & ~is_ordinary & ~matches(table.names, f"{_PLAIN_WORDS}|{_DOTS}")
+    patterns = distinct(rewrite(table.names, r"-?[\d.]+|True|False", "0"))[0]
+    is_unlike = ~np.isin(patterns, patterns[is_ordinary])
+    ordinary = set(strings(table.names.filter(is_ordinary))) if is_odd.any() else set()
+    for code in np.flatnonzero(is_odd)[:1000]:
+        name = str(table.names[code])
+        stems = [name[: gap.start()] for gap in re.finditer(r"[^\w]|[\d_]", name)]
+        is_stuck_on = is_unlike[code] and not ordinary.isdisjoint(stems)
+        is_stray = times[code] == 1 and (not is_usual or (len(lasts) == 1 and is_unlike[code]))
+        if is_stuck_on or is_stray:
+            place = table.rows.place((is_terminal & (codes == code)).argmax())
+            raise job.ask(
+                f"{place} ends in {quote(name)}, which has no reward. Is it a terminal state? If "
+                "it is a step whose reward has lost its sign or comma, mend it, as in B-3.",
+                {"a terminal state": {"last_state": "terminal"}},
+            )

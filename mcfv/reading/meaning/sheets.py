@@ -1,0 +1,55 @@
+"""Which sheets of a workbook hold the episodes."""
+
+import re
+
+from mcfv.reading.model import Job, ReadError, listed, quote
+from mcfv.reading.rows import Found, Rows
+from mcfv.reading.text.words import name_steps, role_of
+
+EVERY_SHEET = "*"
+"""No sheet can have this name."""
+_NOT_A_LOG = re.compile(r"(?i)^(rewards?|lookup|values?|summary|results?|estimates?|key)\b")
+
+
+def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
+    """The chosen sheet, or the visible ones with steps if they are all alike."""
+    wanted = job.options.sheet
+    if "" in sheets:
+        return sheets
+    if wanted not in (None, EVERY_SHEET):
+        for name in sheets:
+            if name.casefold() == str(wanted).casefold():
+                return {name: sheets[name]}
+        raise ReadError(f"There is no sheet {quote(wanted)}. The sheets are {listed(sheets)}.")
+
+    shown = {name: f for name, f in sheets.items() if not (isinstance(f, Rows) and f.is_hidden)}
+    tables = {name: found for name, found in shown.items() if _columns(found) != ()}
+    if not tables:
+        raise ReadError("No sheet has a header row. Add one, such as episode, state, reward.")
+    chosen = {name: found for name, found in tables.items() if _has_steps(found, job)} or tables
+    is_alike = len(set(map(_columns, chosen.values()))) == 1
+    if len(chosen) > 1 and not wanted and (not is_alike or any(map(_NOT_A_LOG.match, chosen))):
+        answers = {f"the sheet {quote(name)}": {"sheet": name} for name in list(chosen)[:12]}
+        answers["all of these"] = {"sheet": EVERY_SHEET}
+        raise job.ask("The sheets are not alike. Which holds the episodes?", answers)
+    for name in sheets:
+        if name not in chosen:
+            reason = "has no table of steps" if name in shown else "is hidden"
+            job.notices.append(f"Skipped the sheet {quote(name)}, which {reason}.")
+    return chosen
+
+
+def _columns(found: Found) -> tuple[str, ...] | None:
+    """What a sheet's columns are, whatever their order and spelling."""
+    if not isinstance(found, Rows):
+        return None
+    return tuple(sorted(role_of(name) or name.casefold() for name in found.headings))
+
+
+def _has_steps(found: Found, job: Job) -> bool:
+    if not isinstance(found, Rows) or not found.names:
+        return True
+    names = [name.casefold() for name in found.headings]
+    chosen = {"state": job.options.state[:1], "reward": [job.options.reward or ""]}
+    roles = [role for role, given in chosen.items() if any(n.casefold() in names for n in given)]
+    return name_steps([*names, *roles])

@@ -1,0 +1,190 @@
+"""From rows of fields to steps: the way that every format shares."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from mcfv.episodes import MAX_REWARD, Flags, Floats, Ints
+from mcfv.labels import MAX_LABEL
+from mcfv.reading.meaning import asides, boundaries, columns, endings, fields, order, totals
+from mcfv.reading.meaning.columns import Table
+from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
+from mcfv.reading.rows import Found, Rows
+from mcfv.reading.text.arrays import (
+    Text,
+    as_text,
+    each_matches,
+    filled,
+    positions,
+    run_ends,
+    run_lengths,
+)
+from mcfv.reading.text.numbers import THOUSANDS
+from mcfv.reading.text.words import GAMMA_NAME, NOT_CALCULATED
+
+
+@dataclass(frozen=True)
+class Steps:
+    """What `Episodes.from_arrays` needs, and a few words on how it was read."""
+
+    codes: Ints
+    rewards: Floats
+    lengths: Ints
+    names: Text
+    cut_off: Flags
+    state_fields: tuple[str, ...]
+    is_exact: bool
+    knows_ends: bool
+    description: str
+
+
+def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
+    """Decide what the rows mean, or ask. There is nothing if they hold no steps."""
+    if isinstance(found, Rows):
+        job.preview = found.preview()
+        asides.note_titles(found.titles, job)
+    if not len(found):
+        return None
+    rows, letters, _ = fields.settle(found, job)
+    table = asides.without_asides(columns.tabulate(rows, letters, job), job)
+    if not len(table):
+        return None
+    _check_is_calculated(table)
+    job.progress(0.7)
+    table, starts, rule = boundaries.find(table, job, is_alone)
+    if (without := totals.without_total_rows(table, starts, job)) is not table:
+        table, starts, rule = boundaries.find(without, job, is_alone)
+    table = order.in_order(table, starts, job)
+    job.progress(0.9)
+    if not table.roles["s"]:
+        codes = positions(run_lengths(starts))
+        table = replace(table, codes=codes, names=as_text(f"t{k}" for k in range(codes.max() + 1)))
+    cut_off = endings.cut_off(table, starts, job)
+    on_arrival = _is_on_arrival(table, starts, job)
+    _check_rewards(table, starts, may_be_blank=starts if on_arrival else run_ends(starts))
+    _check_states(table, starts)
+    table = totals.without_running_totals(table, starts, job)
+
+    codes, rewards, lengths = table.codes, table.rewards, run_lengths(starts)
+    timing = "arrival" if on_arrival else "leaving"
+    description = [_describe_fields(table), f"episodes by {rule}", f"reward on {timing}"]
+    if on_arrival:
+        if np.nan_to_num(rewards[starts]).any():
+            job.notices.append("A reward on arriving in an episode's first state is not used.")
+        rewards = np.roll(rewards, -1)
+    if (is_terminal := run_ends(starts) & (table.is_blank | on_arrival)).any():
+        if not on_arrival:
+            endings.check_terminals(table, starts, is_terminal, job)
+        first, *others = np.unique(codes[is_terminal])
+        description.append(f"ends in {quote(table.names[first])}{' and others' if others else ''}")
+        lengths = lengths - is_terminal[lengths.cumsum() - 1]
+        codes, rewards = codes[~is_terminal], rewards[~is_terminal]
+    named = [table.rows.headings[k] for k in table.roles["s"] if table.rows.names]
+    return Steps(
+        codes,
+        rewards,
+        lengths,
+        table.names,
+        cut_off,
+        tuple(named) if len(named) > 1 else (),
+        table.is_exact,
+        endings.are_known(table),
+        "; ".join(description),
+    )
+
+
+def _is_on_arrival(table: Table, starts: Flags, job: Job) -> bool:
+    """Whether a row's reward was received on arriving in its state, and not on leaving it."""
+    if job.options.reward_on:
+        return job.options.reward_on == "arrival"
+    if table.is_blank[starts].all() and not table.is_blank.all():
+        job.notices.append(
+            "No episode has a first reward, so rewards are read as received on arrival."
+        )
+        return True
+    names, roles = table.rows.names, table.roles
+    is_obs = names and roles["s"] and re.match(r"(?i)\s*obs", table.heading("s"))
+    # env.step() returns (obs, reward, terminated, truncated, info).
+    is_step = not names and (roles["r"], roles["d"], roles["c"]) == ([1], [2], [3])
+    if (is_obs or is_step) and not roles["n"] and not table.is_blank[run_ends(starts)].all():
+        raise job.ask(
+            "Is the observation the state before the reward, or the one that env.step() returned "
+            "with it?",
+            {
+                "the state before the reward": {"reward_on": "leaving"},
+                "the state that came with it": {"reward_on": "arrival"},
+            },
+        )
+    return False
+
+
+def _check_is_calculated(table: Table) -> None:
+    if not table.rows.has_formulas:
+        return
+    for k in (k for role in "sretdc" for k in table.roles[role]):
+        if (is_waiting := each_matches(table.rows.columns[k], re.escape(NOT_CALCULATED))).any():
+            raise ReadError(
+                f"{table.rows.place(is_waiting.argmax())}: the formulas under "
+                f"{quote(table.rows.headings[k])} were never calculated. Open the workbook, "
+                "recalculate and save it, or write values in place of formulas."
+            )
+
+
+def _check_rewards(table: Table, starts: Flags, may_be_blank: Flags) -> None:
+    is_good = (abs(table.rewards) <= MAX_REWARD) | (may_be_blank & table.is_blank)
+    if is_good.all():
+        return
+    row = int(is_good.argmin())
+    text = table.rows.cell(table.roles["r"][0], row)
+    if table.is_blank[row]:
+        problem = "there is no reward. Write 0 for none: only a terminal state may go without."
+    elif re.match(THOUSANDS, text):
+        problem = (
+            f"the comma in {quote(text)} could mark thousands or decimals. Write 1234 or 1.234."
+        )
+    else:
+        problem = f"the reward {quote(text)} is not a finite number within ±1e100."
+    raise _error(table, starts, row, problem)
+
+
+def _check_states(table: Table, starts: Flags) -> None:
+    is_bad = ~filled(table.names) | (np.asarray(pc.utf8_length(table.names)) > MAX_LABEL)
+    if is_bad.any() and is_bad[table.codes].any():
+        row = int(is_bad[table.codes].argmax())
+        problem = "there is no state"
+        if label := table.state(row):
+            problem = f"the state {quote(label)} is over {MAX_LABEL} characters long"
+        raise _error(table, starts, row, f"{problem}. Give it a short name, such as A or (0, 1).")
+    for row in {0, len(table) - 1}:
+        if _may_state_gamma(table, row):
+            raise ReadError(
+                f"{table.rows.place(row)}: {quote(table.state(row))} could be a state, or give γ. "
+                f"For γ, write gamma = {table.rewards[row]:g} in one cell. For a state, rename it."
+            )
+
+
+def _may_state_gamma(table: Table, row: int) -> bool:
+    """Whether a row such as `gamma, 0.9` has a line to itself, and is that state's only one."""
+    is_named = re.fullmatch(GAMMA_NAME, table.state(row)) and 0.5 < table.rewards[row] < 1
+    if not is_named or table.is_exact or table.roles["e"] or len(table) == 1:
+        return False
+    neighbour = row + 1 if row == 0 else row - 1
+    is_apart = table.rows.line(row) != table.rows.line(neighbour)
+    return is_apart and np.count_nonzero(table.codes == table.codes[row]) == 1
+
+
+def _error(table: Table, starts: Flags, row: int, problem: str) -> ReadError:
+    firsts = np.flatnonzero(starts[: row + 1])
+    place = f"{table.rows.place(row)} (episode {len(firsts)}, step {row - firsts[-1]})"
+    return ReadError(f"{place}: {problem}")
+
+
+def _describe_fields(table: Table) -> str:
+    rows, roles = table.rows, table.roles
+    if rows.names:
+        state = " + ".join(quote(rows.headings[k]) for k in roles["s"]) or "the step number"
+        return f"state from {state}, reward from {quote(table.heading('r'))}"
+    letters = sorted((k, letter) for letter, found in roles.items() for k in found)
+    return f"steps are ({', '.join(FIELD_ROLES[letter] for _, letter in letters)})"

@@ -1,0 +1,98 @@
+"""The words that people put around their data. Where each may stand is decided elsewhere."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from mcfv.episodes import Flags
+from mcfv.reading.model import Job
+from mcfv.reading.text.arrays import Text, distinct, matches, trim
+from mcfv.reading.text.numbers import number_of
+from mcfv.spelling import NUMBER
+
+COLUMN_NAMES = {
+    "s": "state, s, obs, observation, s_t, state_t, current_state",
+    "r": "reward, r, rew, r_t, r_t+1, reward_t, reward_t+1",
+    "e": "episode, ep, episode_id, eps_id, ep_id, episode_number, episode_no, episode_index",
+    "t": "step, t, timestep, k, time",
+    "d": "done, is_done, terminal, terminated, is_terminal, termination",
+    "c": "truncated, timeout, truncation",
+    "n": "next_state, sp, s', next_obs, new_obs, next_observation, new_state, s_next, s_t+1",
+    "a": "action, a, a_t",
+}
+"""Names for each role of FIELD_ROLES, in any letter case, singular or plural."""
+
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+EPISODE = r"(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
+HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
+TOTAL = r"(?i:(?:grand |sub|episode )?totals?|sum|return|average|mean)\b"
+END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
+GAMMA_NAME = r"(?i:γ|\\?\bgamma|\bdiscount(?:[ _](?:factor|rate))?)"
+GAMMA = (
+    rf"{GAMMA_NAME}(?: ?\(?(?:γ|gamma)\)?|: ?float)?"
+    r"""(?:[ $*"')=:]|is|of)+"""
+    rf"({NUMBER}(?:,\d+)?(?: ?/ ?\d+| ?%)?)( ?[-+*^] ?[\d(*])?"
+)
+"""Group 1 is the value, and group 2 is any arithmetic that follows it."""
+
+RULE = r"^(?:```|[-:=+|─ ]{3,}$|\[\d+ rows x)"
+COMMENT = r"^#(?:\s|$)"
+TITLE = rf"^[#* ]*{HEADING}[ :*]*$"
+SETTING = rf"^[#\s]*(?:{GAMMA})$"
+ASIDE = f"{RULE}|{COMMENT}|{TITLE}|{SETTING}|^{TOTAL}"
+"""The rows of a table that are something else than steps, if they can't be steps."""
+NOT_CALCULATED = "=(not calculated)"
+"""Stands in a workbook's cell for a formula that has no result."""
+
+BOOLEAN = r"(?i)^(np\.)?(true|false)_?$"
+_NOTHING = r"(?i)^(|-|–|—|none|null|na|n/a|<na>)$"
+TRUE = r"(?i)^(true|1|1[.,]0|yes|y|t|x|np\.true_|wahr|vrai)$"
+_FALSE = r"(?i)^(false|0|0[.,]0|no|n|f|np\.false_|falsch|faux)$"
+
+
+def _key(name: str) -> str:
+    """A name without case, punctuation, or a note in brackets: `Reward ($)` gives `reward`."""
+    name = re.sub(r"(?<=\w\w) ?[(\[].*[)\]]$", "", name[:60].strip().casefold())
+    return re.sub(r"[^\w']|_", "", re.sub("[’′]", "'", name))
+
+
+_ROLES = {_key(n): role for role, names in COLUMN_NAMES.items() for n in names.split(", ")}
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> str | None:
+    """The role that a column's name gives it, as a key of FIELD_ROLES."""
+    key = _key(name)
+    return _ROLES.get(key) or (_ROLES.get(key.removesuffix("s")) if len(key) > 2 else None)
+
+
+def name_steps(names: Iterable[str]) -> bool:
+    """Whether these names include a state's and a reward's."""
+    return {"s", "r"} <= set(map(role_of, names))
+
+
+def note_gamma(text: str, job: Job) -> None:
+    """Record each γ that a text states, such as `gamma = 0.9`. The text must hold no steps."""
+    for value, arithmetic in re.findall(GAMMA, text[:1000]):
+        if not arithmetic and 0 <= (gamma := number_of(value)) <= 1:
+            job.gammas.add(gamma + 0.0)
+        else:
+            job.notices.append("The γ in the text is not a number from 0 to 1. It is not used.")
+
+
+def blanks(text: Text) -> Flags:
+    """Which cells say that there is no value."""
+    codes, values = distinct(text)
+    return matches(trim(values), _NOTHING)[codes]
+
+
+def flags(text: Text) -> Flags | None:
+    """Each cell as true or false, or None if the column holds something else."""
+    codes, values = distinct(text)
+    values = trim(values)
+    is_true = matches(values, TRUE)
+    is_flag = is_true | matches(values, _FALSE) | matches(values, _NOTHING)
+    # A column may keep the values of rows that it has lost.
+    return np.asarray(is_true[codes]) if is_flag.all() or is_flag[codes].all() else None
