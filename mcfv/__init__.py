@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mcfv import textbook
+    from mcfv.charts.notebook import heat_map, plot
     from mcfv.episodes import EpisodeError, Episodes
     from mcfv.estimation import estimate
     from mcfv.exercise import first_visit_mc_prediction, initial_encounter_values
-    from mcfv.practice import diagnose
+    from mcfv.practice import check_function, diagnose
     from mcfv.reading import parse, read
-    from mcfv.worlds import WORLDS
+    from mcfv.worlds import WORLDS, World
 
 # Names load on first use, so that `mcfv --help` need not wait for pandas and SciPy.
 _HOMES = {
@@ -19,24 +20,28 @@ _HOMES = {
     "Episodes": "episodes",
     "World": "worlds",
     "check_function": "practice",
-    "heat_map": "charts.notebook",
-    "plot": "charts.notebook",
     "diagnose": "practice",
     "estimate": "estimation",
     "first_visit_mc_prediction": "exercise",
+    "heat_map": "charts.notebook",
     "initial_encounter_values": "exercise",
     "parse": "reading",
+    "plot": "charts.notebook",
     "read": "reading",
 }
 __all__ = [
     "WORLDS",
     "EpisodeError",
     "Episodes",
+    "World",
+    "check_function",
     "diagnose",
     "estimate",
     "first_visit_mc_prediction",
+    "heat_map",
     "initial_encounter_values",
     "parse",
+    "plot",
     "read",
     "textbook",
 ]

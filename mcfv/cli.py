@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, urlsplit
 
@@ -30,7 +31,7 @@ def _run(args: argparse.Namespace) -> int:
 
     status = 0
     try:
-        status = args.run(args)
+        status = args.command(args)
         sys.stdout.flush()
     except EpisodeError as error:
         print(f"mcfv: {error}", file=sys.stderr)
@@ -53,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--public-url", type=_public_url, metavar="URL", help="the app's address behind a proxy")
     add("--no-browser", action="store_true", help="don't open a browser")
     add("--large", action="store_true", help="large type and lines, for a projector")
-    parser.set_defaults(run=_serve)
+    parser.set_defaults(command=_serve)
 
     data = argparse.ArgumentParser(add_help=False)
     add = data.add_argument
@@ -65,18 +66,25 @@ def _parser() -> argparse.ArgumentParser:
     add("--reward", metavar="COLUMN")
     add("--episode", metavar="COLUMN")
     add("--fields", help="what a step's unnamed fields are, such as s,a,r; _ skips one")
-    add("--split", help="where episodes end: file, line, blank, chain, id or runs")
+    add("--split", help="where episodes end: file, line, wrapped, blank, chain, done, id or runs")
     add("--reward-on", choices=["leaving", "arrival"], help="when a state's reward is received")
+    add("--run", metavar="COLUMN", help="the column that tells interleaved runs apart")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or * for all")
+    add("--order", choices=["rows", "steps"], help="keep the rows' order, or sort by step")
+    add("--totals", choices=["none", "rows", "running"], help="which numbers are sums of rewards")
+    add("--last-state", choices=["terminal"], help="what a last state with no reward is")
+    add("--bins", type=int, metavar="N", help="put each numeric field of a state in N bins")
+    add("--time-limit", type=int, metavar="STEPS", help="episodes of this length were cut off")
 
     commands = parser.add_subparsers(title="commands")
     estimate = commands.add_parser("estimate", parents=[data], help="print the state values")
     estimate.add_argument("--format", choices=["summary", "csv", "json"], default="summary")
-    estimate.set_defaults(run=_estimate)
+    estimate.set_defaults(command=_estimate)
     check = commands.add_parser("check", parents=[data], help="check an answer; exit 1 if wrong")
     add = check.add_argument
     add("--answer", required=True, metavar="TEXT", help='such as "A=6.91, B=1.6"')
     add("--returns", type=int, metavar="N", help="the answer is episode N's returns")
-    check.set_defaults(run=_check)
+    check.set_defaults(command=_check)
     return parser
 
 
@@ -146,8 +154,7 @@ def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
         ("", sys.stdin.buffer.read(MAX_BYTES + 1)) if path == "-" else (path, read_bytes(path))
         for path in args.files
     ]
-    state = tuple(args.state or ())
-    options = Options(state, args.reward, args.episode, args.fields, args.split, args.reward_on)
+    options = Options.of({name: getattr(args, name) for name in asdict(Options())})
     is_long = sys.stderr.isatty() and sum(len(data) for _, data in files) > 2**20
 
     def progress(done: float) -> None:
@@ -158,5 +165,5 @@ def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
     finally:
         print(f"{'':13}\r" * is_long, end="", file=sys.stderr)
     for notice in reading.notices:
-        print(f"mcfv: {notice}", file=sys.stderr)
+        print(f"mcfv: {notice.with_option()}", file=sys.stderr)
     return reading.episodes, next(g for g in (gamma, reading.gamma, DEFAULT_GAMMA) if g is not None)

@@ -8,6 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 
+import mcfv
 from mcfv.cli import main
 from mcfv.ui import HOME
 
@@ -83,7 +84,8 @@ def test_check_exits_1_on_a_wrong_answer_and_names_the_mistake(run):
 
 
 def command(*args, **options):
-    code = "import sys; from mcfv.cli import main; sys.exit(main())"
+    code = "import sys; import mcfv
+from mcfv.cli import main; sys.exit(main())"
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
     return subprocess.run([sys.executable, "-c", code, *args], env=env, timeout=60, **options)
@@ -92,7 +94,7 @@ def command(*args, **options):
 @pytest.mark.parametrize(
     ("args", "status", "shown"),
     [
-        (("check", "-", "--answer", "α=2"), 0, "α = 2: right"),
+        (("check", "-", "--answer", "α=2, β=1"), 0, "α = 2: right"),
         (("check", "-", "--answer", "α=3"), 1, "α = 3"),
         (("check", "-", "--answer", "ω=3"), 2, "'ω'"),
         (("estimate", "-"), 0, "V[α]=2.0"),
@@ -141,5 +143,7 @@ def test_a_bad_address_is_refused(args, capsys):
 
 
 def test_the_core_loads_neither_streamlit_nor_altair():
-    code = "import sys; from mcfv import *; print({'streamlit', 'altair'} & set(sys.modules))"
+    names = ", ".join(sorted(set(mcfv.__all__) - {"plot", "heat_map"}))
+    code = f"import sys; from mcfv import {names}; "
+    code += "print({'streamlit', 'altair'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,7 +1,7 @@
 """What goes into reading and what comes out: options, results and errors."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Self, TypedDict
@@ -103,8 +103,8 @@ class Options:
             )
 
     @classmethod
-    def of(cls, keywords: Keywords) -> Self:
-        given: dict[str, Any] = dict(keywords)
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        given = dict(keywords)
         state = given.pop("state", None)
         if not isinstance(state, list | tuple):
             state = () if state is None else (state,)

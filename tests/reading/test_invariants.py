@@ -98,6 +98,9 @@ def outcomes(seed, cases):
     for notation, write in WRITERS.items():
         for _ in range(cases):
             episodes = draw(rng, AWKWARD)
+            if notation == "spaces":  # where `Game 2 5` would be a state, an action and a reward
+                episodes = [[(s.replace(" ", "_"), r) for s, r in steps] for steps in episodes]
+                episodes = [[(s.replace(",_", ", "), r) for s, r in steps] for steps in episodes]
             text = write(rng, episodes)
             with suppress(EpisodeError):
                 reading = load([("", text)])
@@ -116,9 +119,9 @@ def mistype(rng, text):
 
 
 @pytest.mark.parametrize("notation", WRITERS)
-def test_one_mistyped_character_never_drops_a_step_unannounced(notation, seed=0, cases=60):
-    rng = random.Random(f"{notation}{seed}")
-    for _ in range(cases):
+def test_one_mistyped_character_never_drops_a_step_unannounced(notation):
+    rng = random.Random(notation)
+    for _ in range(60):
         episodes = draw(rng, ["A", "B", "C", "Park"])
         valid = WRITERS[notation](rng, episodes)
         with suppress(EpisodeError):

@@ -57,7 +57,7 @@ def _frame(frame: pd.DataFrame, job: Job) -> Rows:
         frame = frame.reset_index(allow_duplicates=True)
     names = [str(name) for name in frame.columns]
     rewards = [k for k, name in enumerate(names) if _is_reward(name, job)]
-    if len(frame) and rewards and np.ndim(frame.iat[0, rewards[0]]) > 0:  # an episode a row
+    if len(frame) and rewards and _is_list(frame.iat[0, rewards[0]]):  # an episode a row
         return _parallel(frame.to_dict("records"), job)
     return Rows([_column(frame.iloc[:, k]) for k in range(len(names))], int, names)
 
@@ -144,13 +144,10 @@ def _column(values: Any) -> Text:
         if values.ndim == 1 and values.dtype.kind in "biuf":
             return pa.array(values.astype(np.float32) if values.dtype == np.float16 else values)
         if values.ndim == 2 and values.dtype.kind in "biuf":
-            codes = (
-                pd.DataFrame(values)
-                .groupby([*range(values.shape[1])], sort=False, dropna=False)
-                .ngroup()
-            )
-            firsts = values[~codes.duplicated()]
-            return pa.DictionaryArray.from_arrays(codes.to_numpy(), as_text(map(label_of, firsts)))
+            fields = pd.DataFrame(values)
+            groups = fields.groupby([*fields.columns], sort=False, dropna=False).ngroup()
+            firsts = as_text(map(label_of, values[~groups.duplicated()]))
+            return pa.DictionaryArray.from_arrays(groups.to_numpy(), firsts)
     values = list(values)
     if set(map(type, values)) == {float}:
         return pa.array(values)

@@ -140,10 +140,10 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
         if name in splits and wording:
             readings.setdefault(splits[name].tobytes(), name)
     whole, *others = readings.values()
-    spare = [
+    unused = [
         k for k in table.roles["_"][:200] if rows.names and rows.headings[k] != job.options.run
     ]
-    spare = [rows.headings[k] for k in spare if is_like_ids(rows.columns[k])]
+    spare = [rows.headings[k] for k in unused if is_like_ids(rows.columns[k])]
     is_whole = rows.starts is not None or table.roles["d"] or len(table) == 1 or not is_alone
     if is_whole and not (others or (spare and not table.roles["d"])):
         return Boundaries(table, splits[whole], "file" if rows.starts is None else rows.marked_by)
@@ -211,8 +211,9 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
         raise ReadError(f"{where}. Give it one, such as 1.")
     if not is_given.all():  # an id may stand on an episode's first row only
         heads, names = heads[is_given], names.filter(is_given)
-    ids = _whole_numbers(names)
-    if ids is None:
+    if (whole := _whole_numbers(names)) is not None:
+        ids = whole
+    else:
         names = identities(names)
         ids = distinct(names)[0]
         if (is_number := matches(names, r"^\d+$")).any() and not is_number.all():

@@ -66,7 +66,7 @@ class Evidence:
     def is_proven_next_state(self, k: int) -> bool:
         """Whether it can't be chance: with two states, a reward may well equal the next one."""
         agrees = self._follows(k, SAMPLE)[~self.starts[1:SAMPLE]]
-        return len(agrees) > 1 and agrees.all() and len(self.sample[k].unique()) > 2
+        return len(agrees) > 1 and bool(agrees.all()) and len(self.sample[k].unique()) > 2
 
     def is_count(self, k: int) -> bool:
         """Whether it goes 0, 1, 2, … or 1, 2, 3, … and starts again with each episode."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcfv.episodes import Flags, Floats
 from mcfv.reading.meaning.columns import RUNNING_TOTAL, Table
-from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.model import Job, quote
 from mcfv.reading.text.arrays import matches, run_ends
 from mcfv.reading.text.words import TOTAL
 
@@ -20,13 +20,12 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     is_total = matches(table.names, _TOTAL_ROW)[table.codes]
     if not is_total.any():
         is_total = _last_rows_of_one_name(table, starts)
-        is_likely = is_total.any() and _are_sums(table.rewards, is_total, starts, parts=2)
+        is_likely = bool(is_total.any()) and _are_sums(table.rewards, is_total, starts, parts=2)
+        is_total &= is_likely
     else:
         ends_each = is_total.sum() > 1 and np.array_equal(is_total, run_ends(starts))
         is_likely = ends_each or _are_sums(table.rewards, is_total, starts, parts=1)
-    if job.options.totals == "rows":
-        if not is_total.any():
-            raise ReadError('The option totals="rows" finds no rows of totals. Leave it out.')
+    if job.options.totals == "rows" and is_total.any():
         for row in np.flatnonzero(is_total)[:50]:
             job.leave_out(table.rows.line(row), table.state(row), could_be_steps=False)
         return table.take(np.flatnonzero(~is_total))

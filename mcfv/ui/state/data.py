@@ -102,9 +102,11 @@ def _ask_for_episodes(view: View) -> None:
 def _load_as_far_as_options_apply(
     files: _Files, options: Options, progress: Progress
 ) -> tuple[Options, _Outcome]:
-    """The options used, and what came of them. Those that name absent columns are left out."""
+    """The options used, and what came of them. Those that name what is absent are left out."""
     outcome = _load(files, options, progress)
-    no_columns = replace(options, state=(), reward=None, episode=None, fields=None)
+    no_columns = replace(
+        options, state=(), reward=None, episode=None, fields=None, run=None, sheet=None
+    )
     if isinstance(outcome, Reading | Ambiguous) or options == no_columns:
         return options, outcome
     plain = _load(files, no_columns, progress)
@@ -123,6 +125,8 @@ def _applying(options: Options, preview: Preview) -> Options:
         reward=options.reward if options.reward in columns else None,
         episode=options.episode if options.episode in columns else None,
         fields=None if preview.named else options.fields,
+        run=options.run if options.run in columns else None,
+        sheet=options.sheet if preview.sheets and options.sheet in (*preview.sheets, "*") else None,
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Explore:
     heat_map: bool = False
     walking: bool = False
+    code: bool = False
     presses: int = 0
     """Counts the walk-through's presses, so that strip.js hears even of one that moves nothing."""
     next_play: float | None = None

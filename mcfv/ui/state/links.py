@@ -2,10 +2,14 @@
 
 import reprlib
 
+from mcfv.arithmetic import NOTATIONS
 from mcfv.charts.comparisons import MEASURES
+from mcfv.charts.grid import MOST_VALUES
 from mcfv.episodes import MAX_STEPS, Episodes, count
 from mcfv.practice import LEVELS, TASKS
+from mcfv.reading import MOST_BINS
 from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES
+from mcfv.ui.state.learn import LESSONS
 from mcfv.ui.state.parameters import Choice, Condition, Query, Text, between, one_of, switch
 from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.samples import SAMPLES
@@ -20,6 +24,10 @@ _TRACKING = ("utm_", "fbclid", "gclid")
 
 def _on(*pages: str) -> Condition:
     return lambda view: view.page in pages
+
+
+def _always(view: View) -> bool:
+    return True
 
 
 def _problem(view: View) -> bool:
@@ -70,6 +78,18 @@ PARAMETERS: list[Choice | Text] = [
     Choice("fields", "place.options.fields", str, _read),
     Choice("split", "place.options.split", str, _read),
     Choice("reward_on", "place.options.reward_on", str, _read),
+    Choice("run_column", "place.options.run", str, _read),
+    Choice("sheet", "place.options.sheet", str, _read),
+    Choice("order", "place.options.order", str, _read),
+    Choice("totals", "place.options.totals", str, _read),
+    Choice("last_state", "place.options.last_state", str, _read),
+    Choice("bins", "place.options.bins", between(2, MOST_BINS), _read),
+    Choice("time_limit", "place.options.time_limit", between(1, MAX_STEPS), _read),
+    # Every page
+    Choice("present", "present", switch, _always),
+    Choice("notation", "notation_name", one_of(NOTATIONS), _always),
+    # Learn
+    Choice("lesson", "learn.lesson", between(1, LESSONS), _on("learn"), always=True),
     # Explore and Compare
     Choice("every", "every", switch, _on("explore", "compare")),
     Choice("log", "log", switch, _on("explore", "compare")),
@@ -77,6 +97,11 @@ PARAMETERS: list[Choice | Text] = [
     Choice("show", "place.states", str, _states, most=MOST_LINES),
     # Explore
     Choice("map", "explore.heat_map", switch, _on("explore")),
+    Choice("width", "place.width", between(1, MOST_VALUES), _on("explore")),
+    Choice("swap", "place.swap", switch, _on("explore")),
+    Choice("flip_rows", "place.flip_rows", switch, _on("explore")),
+    Choice("flip_columns", "place.flip_columns", switch, _on("explore")),
+    Choice("code", "explore.code", switch, _on("explore")),
     Choice("episode", "place.episode", between(1, MAX_STEPS), _one_episode),
     Choice("step", "place.step", between(0, MAX_STEPS), _on("explore")),
     Choice("walk", "walk", between(0, 2 * MAX_STEPS), _on("explore")),

@@ -21,6 +21,11 @@ class Place:
     move: int = 0
     states: list[str] = field(default_factory=list)
     focus: str | None = None
+    width: int | None = None
+    swap: bool | None = None
+    """This and the flips are None while the map is laid out in its usual way."""
+    flip_rows: bool | None = None
+    flip_columns: bool | None = None
 
     def gamma_given(self, stated: float | None, suggested: float | None) -> float:
         """The chosen γ, else the text's, else the sample's or world's, else the default."""

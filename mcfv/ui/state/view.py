@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
+from mcfv.arithmetic import DEFAULT_NOTATION, NOTATIONS, Notation
 from mcfv.ui.plumbing.texts import Texts
 from mcfv.ui.state.compare import Compare
 from mcfv.ui.state.explore import Explore
+from mcfv.ui.state.learn import Learn
 from mcfv.ui.state.place import Place
 from mcfv.ui.state.practice import Practice
 from mcfv.ui.state.samples import SAMPLES
@@ -35,8 +37,11 @@ class View:
     show_reading: bool = False
     every: bool = False
     log: bool = False
+    present: bool = False
+    notation_name: str = DEFAULT_NOTATION.name
 
     explore: Explore = field(default_factory=Explore)
+    learn: Learn = field(default_factory=Learn)
     compare: Compare = field(default_factory=Compare)
     practice: Practice = field(default_factory=Practice)
 
@@ -48,6 +53,10 @@ class View:
     def place(self) -> Place:
         name = {"sample": self.sample, "world": self.world}.get(self.source, "")
         return self.places[self.source, name]
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.notation_name]
 
     @property
     def walk(self) -> int | None:

@@ -38,6 +38,9 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
         raise tree.error(roots[wraps_data], "a call is not data. Nothing is run")
     # Type annotations, remarks such as "(3 steps)" and calls such as print(V) belong to captions.
     is_remark = is_round & (tree.chars[opening + 1] != ord(",")) & ~tree.opens[opening + 1]
+    holds_a_list = tree.opens[opening + 1] & (tree.chars.take(opening + 2, mode="clip") == ord(","))
+    is_index = is_named & ~is_round & holds_a_list
+    leave_out(tree, roots[is_index], job)
     roots = roots[~(is_named | is_remark) | (is_named & is_object & (closing - opening > 3))]
 
     starts = np.append([1], tree.at[roots.after - 1] + 1)

@@ -70,7 +70,8 @@ def _versions(page: Page, text: str) -> Iterator[Page]:
 
 def _without_row_numbers(runs: list[Run]) -> list[Run] | None:
     """The runs after their first number, as in `1 A+1` or `Game 1, A, 1`, if those count up."""
-    numbers, result = [], []
+    numbers: list[int] = []
+    result = []
     for run in runs:
         tokens = run.tokens[1:] if re.fullmatch(EPISODE, run.tokens[0].text) else run.tokens
         if len(tokens) < 2 or not tokens[0].text.isdecimal():

@@ -64,7 +64,9 @@ def parse(text: str) -> Line:
     line.tokens = without_markup(line.tokens) if has_markup else nest(line.tokens)
     if size := _count(line.tokens):
         line.repeats = _repeats(_take_prefix(line, size))
-    while size := _label(line.tokens):
+    if size := _label(line.tokens):
+        _take_label(line, size)
+    if line.heading and (size := _label(line.tokens)):  # as in `Run 1: τ = …`
         _take_label(line, size)
     if len(line.tokens) < 5 and _is_heading(line.tokens):
         _take_label(line, len(line.tokens))
@@ -156,7 +158,7 @@ def _could_name_a_line(name: Sequence[Token], mark: Token) -> bool:
     ):
         return False  # it names a field or a list, as in `t = 0`, `States: A` or `R(A) = 1`
     text = text_of(name)
-    is_words = re.fullmatch(r"[^\d,()\[\]]*[\d.]*\w*(?: \([^\d()]*\)| \(\d+ \w+\))?", text)
+    is_words = re.fullmatch(r"[^\d,()\[\]+]*(?<!-)[\d.]*\w*(?: \([^\d()]*\)| \(\d+ \w+\))?", text)
     return bool(is_words or _RANGE.fullmatch(text) or ("," not in text and _COUNT.search(text)))
 
 
@@ -169,7 +171,7 @@ def _begins_steps(name: Sequence[Token], mark: Token, rest: Sequence[Token]) -> 
         return True
     has_more_marks = any(t.kind == mark.kind and u.gap for t, u in pairwise(rest))
     has_rewards = any(
-        token.kind == "number" or token.kind == "arrow" and not token.gap for token in rest[1:]
+        token.kind == "number" or (token.kind == "arrow" and not token.gap) for token in rest[1:]
     )
     return bool(rest[0].gap) and has_rewards and not has_more_marks
 

@@ -23,7 +23,7 @@ _TITLE = re.compile(
 )
 _SETTING = re.compile(rf"(?=\D*(?:[=:]|\b(?:is|of|factor|rate)\b) *[-+.\d])\D*?{GAMMA}[\d.)]*")
 _SUM = re.compile(rf"(?:{TOTAL}[A-Za-z ]*|G_?\w?) ?[:=][^,;>]*")
-_COULD_BE_STEPS = re.compile(rf"{ARROW}|[,;+-] ?\d|\d .* -?\d")
+_SIGNS_OF_STEPS = re.compile(rf"{ARROW}|[,;+-] ?\d|\d .* -?\d|\d$")
 
 
 @dataclass(slots=True)
@@ -108,15 +108,18 @@ def _set_aside(line: Line, number: int, page: Page, job: Job) -> None:
             page.prefixes.setdefault(prefix.split()[0] + " ", number)
     for note in line.notes:
         note_gamma(note, job)
-        if not line.heading or line.tokens:
-            is_setting = re.search(GAMMA, note) or note.startswith("(") or _TITLE.search(note)
-            is_unsure = _COULD_BE_STEPS.search(note) or re.search(
-                r"\d" if line.tokens else r"\d$", note
-            )
-            is_unsure = is_unsure or (
-                page.runs and not line.tokens and line.prefixes and note[0] != "#"
-            )
-            job.leave_out(number, note, could_be_steps=bool(is_unsure and not is_setting))
+        if line.tokens or not line.heading:
+            job.leave_out(number, note, could_be_steps=_could_be_steps(note, line, page))
+
+
+def _could_be_steps(note: str, line: Line, page: Page) -> bool:
+    """Whether one slip could have made this note out of steps."""
+    if note.startswith("(") or re.search(GAMMA, note) or _TITLE.search(note):
+        return False
+    if line.tokens:
+        return bool(re.search(r"\d", note))
+    is_label_alone = bool(line.prefixes and page.runs) and not note.startswith("#")
+    return is_label_alone or bool(_SIGNS_OF_STEPS.search(note))
 
 
 def _check_has_steps(heading: tuple[int, Line] | None, page: Page, job: Job) -> None:

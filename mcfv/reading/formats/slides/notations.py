@@ -27,6 +27,9 @@ Tick = Callable[[], None]
 """Called now and then during a long text."""
 
 
+_LABELLED = re.compile(r"(\d+\W* |[^\w(\[]+|o )([^\W\d].*)")
+
+
 class Failure(ReadError):
     """The text is not in one notation. The failure that got furthest is shown if all fail."""
 
@@ -104,7 +107,8 @@ def records(page: Page) -> Lists | None:
     names = next((list(r) for run in page.runs[:20] if name_steps(r := _record(run.tokens))), None)
     if names is None:
         return None
-    found, remarks = [], []
+    found: list[tuple[Run, list[str]]] = []
+    remarks = []
     for run in page.runs:
         record = _record(run.tokens)
         if not record and not found and any(named(p)[0] for p in split(run.tokens, SEPARATORS)):
@@ -325,7 +329,9 @@ def _each(
 
 def _has_signs_of_steps(tokens: Piece) -> bool:
     """Whether a line has an arrow, or a number where a reward could stand."""
-    if all(token.kind == "number" for token in (tokens[1::2] if len(tokens) > 2 else tokens)):
+    if tokens[0].kind == "number" or (
+        len(tokens) > 2 and all(t.kind == "number" for t in tokens[1::2])
+    ):
         return True
     if tokens[0].inner and any(token.kind == "number" for token in tokens[0].inner):
         return True
@@ -395,10 +401,10 @@ def _check_agreement(page: Page, found: list[tuple[Run, list[str]]], remarks: li
     if len({picture[0] for picture in pictures}) > 1:
         raise _both(page.prefixes[pictures[0]], pictures[0], "")
     inner = {cell for _, cells in found for cell in cells[1:]}
-    for run, (first, *_) in ((run, cells[:1]) for run, cells in found if cells[0] not in inner):
-        match = re.fullmatch(r"(\d+\W* |[^\w(\[]+|o )([^\W\d].*)", first)
+    for run, (state, *_) in found:
+        match = None if state in inner else _LABELLED.fullmatch(state)
         if match and match[2] in names:
-            raise _both(run.line, match[1], first)
+            raise _both(run.line, match[1], state)
 
 
 def _both(line: int, prefix: str, state: str) -> ReadError:

@@ -55,10 +55,9 @@ def labels_as_fields(tokens: Piece) -> Piece:
                 label[0] = Token("number", f"-{label[0].text}")
             result[-size:] = [COMMA, *label]
         elif token.kind == "arrow" and _is_on_the_shaft(result[start:], token):
-            raise Misfit(
-                f"{quote(result[-1].text + token.text)} could be an arrow with or without a minus. Write -(1)-> or -(-1)->",
-                len(tokens),
-            )
+            written = quote(result[-1].text + token.text)
+            problem = f"{written} could be an arrow with or without a minus. Write it as -(-1)->"
+            raise Misfit(problem, len(tokens))
         result.append(token)
         start = len(result) if token.kind == "arrow" else start
     return result

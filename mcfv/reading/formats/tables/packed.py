@@ -26,7 +26,8 @@ def unpack(rows: Rows, job: Job) -> Found:
     if rows.is_hidden and not job.options.sheet:
         return rows
     names = [name.strip() for name in rows.names or ()]
-    chosen = {job.options.reward: "r", **dict.fromkeys(job.options.state, "s")}
+    chosen = dict.fromkeys(job.options.state, "s")
+    chosen |= {job.options.reward: "r"} if job.options.reward else {}
     roles = [chosen.get(name) or role_of(name) for name in names]
     if "r" in roles and _holds(rows.columns[roles.index("r")], _SEVERAL_REWARDS):
         return _parallel_lists(rows, roles, job)

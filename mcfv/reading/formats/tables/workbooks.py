@@ -35,7 +35,7 @@ def read(data: bytes, job: Job) -> dict[str, Rows]:
         head = [cells for _, cells in islice(_records(sheet, job), HEAD)]
         result[name] = Rows([], int)
         if header := headers.find(head, job.options):
-            names, body = head[header.row], islice(_records(sheet, job), header.row + 1, None)
+            names, body = list(head[header.row]), islice(_records(sheet, job), header.row + 1, None)
             result[name] = table(names, *delimited.gather(body, len(names), MAX_BYTES))
             result[name].titles = head[: header.row]
         result[name].is_hidden, result[name].has_formulas = is_hidden, True
