@@ -3,12 +3,12 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from mcfv.ui.pages import compare, explore, practice
 from mcfv.ui.panels import sidebar
 from mcfv.ui.plumbing import binding, housekeeping, tab
-from mcfv.ui.plumbing.display import asset, say
+from mcfv.ui.plumbing.binding import bound
+from mcfv.ui.plumbing.display import say, style
 from mcfv.ui.plumbing.internals import came_by_back_or_forward
 from mcfv.ui.state import links
 from mcfv.ui.state.parameters import Query
@@ -23,15 +23,14 @@ def run() -> None:
         st.Page(compare.page, title="Compare", url_path="compare"),
         st.Page(practice.page, title="Practice", url_path="practice"),
     ]
-    _show(st.navigation(pages, position="top"))
-
-
-def _show(page: StreamlitPage) -> None:
+    page = st.navigation(pages, position="hidden")
     housekeeping.start()
     binding.start_run()
     view = _arrive(page.url_path or "explore")
-    st.html(f"<style>{asset('style.css')}</style>")
-    tab.exchange(view.texts)
+    st.set_page_config(initial_sidebar_state="collapsed" if view.present else "auto")
+    style(enlarge=tab.slide_zoom() if view.present else None)
+    tab.exchange(view.texts, measure=view.present)
+    _top_bar(view, pages)
     with st.sidebar:
         sidebar.show(view, spoilers=view.page != "practice" and not view.explore.walking)
     if st.session_state.get("page") != page.title:
@@ -45,6 +44,15 @@ def _show(page: StreamlitPage) -> None:
         page.run()
         _write_link(links.to_query(view))
     binding.forget_others()
+
+
+def _top_bar(view: View, pages: list[st.Page]) -> None:
+    """On a phone, Streamlit's own bar would hide the pages in the sidebar."""
+    with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        st.html('<h1 class="mcfv-title">Monte Carlo prediction</h1>', width="content")
+        for page in pages:
+            st.page_link(page)
+        st.toggle("Present", **bound(view, "present"))
 
 
 def _write_link(query: Query) -> None:

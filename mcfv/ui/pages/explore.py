@@ -127,7 +127,13 @@ def _chart(
         log=view.log,
         zoom=zoom(),
     )
-    chart(figure, key="chart", selection_mode="pick", on_select=partial(_follow_click, view))
+    chart(
+        figure,
+        fill="lines",
+        key="chart",
+        selection_mode="pick",
+        on_select=partial(_follow_click, view),
+    )
     legend = [] if true is None else ["Dashed lines are the true values."]
     if place.focus:
         many = len(result.visits_to(place.focus)) > MOST_DOTS

@@ -8,13 +8,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.charts.palette import PALETTE, first_states
+from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
-from mcfv.estimation import most_visited
 from mcfv.reading import clean_label
 from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import px
 from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.view import View
+from mcfv.worlds import World
 
 _MOST_OPTIONS = 1_000
 
@@ -45,6 +46,24 @@ def episode(view: View, episodes: Episodes) -> None:
 
 def go_to_episode(view: View, number: int) -> None:
     view.place.episode, view.place.step, view.place.move = number, 0, 0
+
+
+def more_episodes(view: View, world: World, key: str = "page") -> None:
+    """The buttons from +1 to +1,000. Each set of them on the screen needs its own key."""
+    most = world.most_episodes
+
+    def add(more: int) -> None:
+        view.n = min(view.n + more, most)
+
+    with st.container(horizontal=True, gap="xxsmall", width="content"):
+        for more in (1, 10, 100, 1000):
+            st.button(
+                f"+{more:,}",
+                f"{key}-add-{more}",
+                on_click=partial(add, more),
+                disabled=view.n >= most,
+                size="small",
+            )
 
 
 def one_state(

@@ -12,8 +12,11 @@ from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mcfv.charts.lines import Figure
+from mcfv.charts.figure import Figure
+
+_LEAST_FILLED = 240
 
 
 @cache
@@ -21,9 +24,18 @@ def asset(name: str) -> str:
     return (Path(__file__).parents[1] / name).read_text("utf-8")
 
 
+def style(enlarge: float | None) -> None:
+    """Call before showing anything. In Present mode, give the size of this visitor's type."""
+    st.session_state["enlarge"] = enlarge
+    css = asset("style.css")
+    if enlarge:
+        css += f"{asset('present.css')} :root {{ font-size: {16 * enlarge}px; }}"
+    st.html(f"<style>{css}</style>")
+
+
 def zoom() -> float:
-    """The size of the type, where 1 is normal. `mcfv --large` raises it."""
-    return float(st.get_option("theme.baseFontSize") or 16) / 16
+    """The size of the type, where 1 is normal. Present mode raises it."""
+    return float(st.session_state.get("enlarge") or 1)
 
 
 def px(size: int) -> int:
@@ -53,6 +65,22 @@ def number_column(values: "pd.Series[float]") -> Any:
     return st.column_config.NumberColumn(format="%.4f" if plain else "%.3e", alignment="right")
 
 
-def chart(figure: Figure, **more: Any) -> None:
+def chart(figure: Figure, *, fill: str = "", **more: Any) -> None:
+    """In Present mode, a chart with a name in `fill` takes the height that the page leaves free."""
     spec = {**figure.spec, "datasets": dict(figure.data)}
-    st.vega_lite_chart(spec=spec, alt=figure.alt, width="stretch", **more)
+    if fill and fill_height():
+        filling(fill).vega_lite_chart(
+            spec=spec, alt=figure.alt, width="stretch", height="stretch", **more
+        )
+    else:
+        st.vega_lite_chart(spec=spec, alt=figure.alt, width="stretch", **more)
+
+
+def fill_height() -> int | None:
+    """The height to build a filling chart for: the least that it gets. None if not presenting."""
+    return px(_LEAST_FILLED) if st.session_state.get("enlarge") else None
+
+
+def filling(name: str) -> DeltaGenerator:
+    """A container that, in Present mode, takes the height that the page leaves free."""
+    return st.container(key=f"fill-{name}")

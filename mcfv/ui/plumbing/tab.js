@@ -51,6 +51,26 @@ function thinHistory() {
   };
 }
 
+// Streamlit stores the theme for one page only, and lets a sidebar once opened override Present.
+function mendSettings() {
+  const store = Storage.prototype.setItem;
+  Storage.prototype.setItem = function (key, value) {
+    if (key.startsWith("stSidebarCollapsed-") && value === "false") return this.removeItem(key);
+    store.call(this, key, value);
+    if (!key.startsWith("stActiveTheme-")) return;
+    for (const link of document.querySelectorAll(".st-key-top-bar a")) {
+      const path = new URL(link.getAttribute("href") || ".", location).pathname;
+      store.call(this, key.replace(/\/.*(?=-v\d+$)/, path), value);
+    }
+  };
+}
+
+// The size of type at which the window holds a slide of 64 by 36 rem, in steps of one pixel.
+function slideZoom() {
+  const pixels = Math.floor(Math.min(innerWidth / 64, innerHeight / 36));
+  return Math.min(Math.max(1, pixels / 16), 4);
+}
+
 function start() {
   const app = document.querySelector(".stApp");
   const texts = openTexts();
@@ -66,6 +86,10 @@ function start() {
     send("greeting", { texts: texts.all, onScreen });
   }
 
+  function measure() {
+    if (server.zoom !== null && server.zoom !== slideZoom()) send("zoom", slideZoom());
+  }
+
   function onInput({ target }) {
     const name = target.closest?.("[class*=st-key-kept-]")?.className.match(/st-key-kept-(\S+)/)[1];
     if (!name) return;
@@ -78,14 +102,17 @@ function start() {
     const answered = !awaitingAnswer && app.dataset.testScriptState === "notRunning";
     if (connected && (!wasConnected || (answered && typedMeanwhile))) greet(true);
     else if (answered) app.ariaBusy = null;
+    if (connected && answered && !app.ariaBusy) measure();
     wasConnected = connected;
   }
 
   addEventListener("input", onInput, { capture: true });
+  addEventListener("resize", onStatus);
   new MutationObserver(onStatus).observe(app, {
     attributeFilter: ["data-test-connection-state", "data-test-script-state"],
   });
   thinHistory();
+  mendSettings();
 
   return function hear({ data, setTriggerValue }) {
     const before = server;

@@ -21,6 +21,7 @@ from mcfv.ui.plumbing.texts import Texts
 class _Tab:
     session: str = field(default_factory=partial(secrets.token_hex, 8))
     greetings: int = 0
+    slide_zoom: float = 1.25
     sent: dict[str, list[str]] = field(default_factory=dict)
 
 
@@ -49,8 +50,13 @@ def bring_back_button(texts: Texts, name: str) -> None:
         st.button("Bring back my earlier text", f"back-{name}", on_click=back, type="tertiary")
 
 
-def exchange(texts: Texts) -> None:
-    """Send the tab the texts that have changed, and listen for its greeting."""
+def slide_zoom() -> float:
+    """The size of type at which a slide fills the tab's window. Until it is measured, 720p's."""
+    return _tab().slide_zoom
+
+
+def exchange(texts: Texts, *, measure: bool) -> None:
+    """Send the tab the texts that have changed, and listen for its greeting and its size."""
     tab = _tab()
     changes = {name: new for name, new in texts.versions.items() if new != tab.sent.get(name)}
     component = st.components.v2.component(
@@ -59,10 +65,20 @@ def exchange(texts: Texts) -> None:
     with st.container(key="tab"):
         component(
             key="tab-memory",
-            data={"session": tab.session, "greetings": tab.greetings, "changes": changes},
+            data={
+                "session": tab.session,
+                "greetings": tab.greetings,
+                "changes": changes,
+                "zoom": tab.slide_zoom if measure else None,
+            },
+            on_zoom_change=_take_zoom,
             on_greeting_change=partial(_take_greeting, texts),
         )
     tab.sent = dict(texts.versions)
+
+
+def _take_zoom() -> None:
+    _tab().slide_zoom = min(max(1.0, float(st.session_state["tab-memory"]["zoom"])), 4.0)
 
 
 def _take_greeting(texts: Texts) -> None:
