@@ -1,7 +1,7 @@
 """Values on a map, with an episode's path across it: the numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from mcfv.charts.map_template import map_template
 from mcfv.charts.text import ems, in_full, is_flat, room_for, ticks, to_place
 from mcfv.episodes import Episodes, Floats, Ints
 
-__all__ = ["Path", "grid_of", "heat_maps", "path_of"]
+__all__ = ["Path", "grid_of", "heat_maps", "path_of", "without_path"]
 
 _MOST_CELLS_WITH_NUMBERS = 400
 _MOST_PATH_STEPS = 500
@@ -93,6 +93,11 @@ def heat_maps(
         figure = Figure(spec, data, words, route.caption, len(columns.labels) / len(rows.labels))
         figures.append((f"{panels.name}: {label}" if panels.name else "", figure))
     return figures
+
+
+def without_path(figure: Figure) -> Figure:
+    no_path = {name: figure.data[name].slice(0, 0) for name in ("entries", "moves")}
+    return replace(figure, data={**figure.data, **no_path}, caption="")
 
 
 def _shades(value: Floats) -> tuple[Floats, pa.Table]:

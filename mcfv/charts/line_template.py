@@ -26,6 +26,8 @@ class Axes:
     """In pixels, with the margins. By default it grows with `zoom`."""
     longest_name: int = 16
     """A line's name is cut to this many letters."""
+    smooth: bool = False
+    """Straight lines join the points, even where x counts episodes."""
 
     @property
     def pixels(self) -> int:
@@ -51,7 +53,8 @@ def line_template(axes: Axes, tick_ems: float, name_ems: float) -> dict[str, Any
     # As encodings, styles would also decide which points make a line, and which line is on top.
     colour = expr("datum.colour")
     style: dict[str, Any] = {"color": colour, "opacity": expr("datum.opacity")}
-    shape: dict[str, Any] = {"interpolate": "step-after" if axes.stepped else "linear"}
+    in_steps = axes.stepped and not axes.smooth
+    shape: dict[str, Any] = {"interpolate": "step-after" if in_steps else "linear"}
     text: dict[str, Any] = {"color": INK, "fontSize": font}
     width, dot = 2.2 * zoom**1.5, 7.4 * zoom
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcfv.arithmetic import decimals, rounded
 from mcfv.episodes import Floats
+from mcfv.rounding import decimals, number, rounded
 
 _MOST_DECIMALS = 8
 _LARGEST_PLAIN = 1e12
@@ -47,9 +47,9 @@ def ticks(low: float, high: float, most: int) -> tuple[Floats, list[str]]:
 
 def to_place(values: Floats, place: int) -> list[str]:
     """The numbers down to their digit for 10**place, with an exponent only if tiny or huge."""
-    largest = abs(values).max(initial=0)
-    if largest >= _LARGEST_PLAIN or (0 < largest < 1e-4 and -place > _MOST_DECIMALS):
-        digits = max(math.floor(math.log10(largest)) - place, 0)
+    size = largest(values)
+    if size >= _LARGEST_PLAIN or (0 < size < 1e-4 and -place > _MOST_DECIMALS):
+        digits = max(math.floor(math.log10(size)) - place, 0)
         texts = [f"{value:.{digits}e}" if value else "0" for value in values.tolist()]
     else:
         places = max(-place, 0)
@@ -57,12 +57,18 @@ def to_place(values: Floats, place: int) -> list[str]:
     return [text.replace("-", "−") for text in texts]
 
 
-def in_full(values: Floats) -> list[str]:
-    """The numbers as a column of a table has them."""
-    places = decimals(abs(values[np.isfinite(values)]).max(initial=0))
-    form = "%.4g" if places is None else f"%.{places}f"
-    shown = values if places is None else rounded(values, places)
-    return [(form % value).replace("-", "−") for value in shown.tolist()]
+def largest(values: Floats) -> float:
+    """The greatest size among these numbers, leaving out NaN."""
+    return float(np.fmax.reduce(abs(values), initial=0))
+
+
+def in_full(values: Floats, size: float | None = None, missing: str = "") -> list[str]:
+    """The numbers as a table's column has them: with the decimals for the largest, or `size`."""
+    places = decimals(largest(values) if size is None else size)
+    if places is None:
+        return [missing if math.isnan(x) else number(x) for x in values.tolist()]
+    shown = rounded(values, places).tolist()
+    return [missing if math.isnan(x) else f"{x:.{places}f}".replace("-", "−") for x in shown]
 
 
 def room_for(labels: Sequence[str]) -> float:
@@ -76,8 +82,8 @@ def short_names(names: Sequence[str], most: int) -> list[str]:
     uses = Counter(short)
     for i, name in enumerate(names):
         if uses[short[i]] > 1 and short[i] != name:
-            number = f" #{i + 1}"
-            short[i] = short[i][: most - len(number)] + number
+            mark = f" #{i + 1}"
+            short[i] = short[i][: most - len(mark)] + mark
     return short
 
 

@@ -1,23 +1,23 @@
 """The values table and the summary line."""
 
-from collections.abc import Iterable
-from urllib.parse import quote
-
 import numpy as np
 import pandas as pd
 import streamlit as st
-from pandas.api.extensions import ExtensionArray
 
 from mcfv.charts.palette import colours_of
-from mcfv.episodes import Flags, count
+from mcfv.charts.text import in_full, largest
+from mcfv.episodes import Ints
 from mcfv.estimation import Estimate
 from mcfv.exercise import summary_line
-from mcfv.ui.plumbing.display import number_column, px, say
+from mcfv.intervals import FEWEST_RETURNS, ROUGH_BELOW
+from mcfv.ui.panels import by_state
+from mcfv.ui.panels.by_state import Column, numbers
+from mcfv.ui.plumbing.display import px, say
+from mcfv.ui.state.view import current
 from mcfv.walkthrough import Cursor
 
 MOST_ROWS_SENT = 5_000
 _MOST_STATES_IN_VIEW = 50
-_DOT = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4"><circle cx="2" cy="2" r="1" fill="{}"/></svg>'  # noqa: E501
 
 
 def show(
@@ -27,59 +27,89 @@ def show(
     drawn: list[str],
     cursor: Cursor | None,
 ) -> None:
+    """`table` is the result's own. The states that are `drawn` get their lines' colours."""
+    title = heading(result, cursor)
+    say(title, "strong")
+    colours = colours_of(result.episodes, drawn)
+    by_state.show(table.index, columns(result, table, true), current().place.browse, title, colours)
+    if sentences := notes(result, table):
+        say(" ".join(sentences), "small")
+
+
+def heading(result: Estimate, cursor: Cursor | None) -> str:
+    """Whether the values are final, and which episodes they cover."""
     total = len(result.episodes)
-    when = f"after all {count(total, 'episode')}" if total > 1 else "after 1 episode"
-    if cursor and not cursor.all_done:
-        so_far = "part way through" if cursor.averaged else "before"
-        when = f"{'after' if cursor.episode_done else so_far} episode {cursor.episode:,}"
-    say(f"{result.visits.title()}-visit values {when}", "strong")
+    if cursor is None or cursor.all_done:
+        episodes = f"all {total:,} episodes" if total > 1 else "1 episode"
+        return f"Final {result.visits}-visit values, after {episodes}"
+    when = "part way through" if cursor.averaged else "before"
+    if cursor.episode_done:
+        when = "after"
+    episode = f"episode {cursor.episode:,} of {total:,}"
+    return f"{result.visits.title()}-visit values so far, {when} {episode}"
 
-    colours, is_drawn = colours_of(result.episodes, drawn), table.index.isin(drawn)
-    images = (quote(_DOT.format(colours[state])) for state in table.index[is_drawn])
-    dots = _only_in(is_drawn, (f"data:image/svg+xml,{image}" for image in images))
-    margin = (table["high"] - table["value"]).to_numpy()
-    has = ~np.isnan(margin)
-    margins = zip(margin[has].tolist(), table["rough"].to_numpy()[has].tolist(), strict=True)
-    intervals = _only_in(
-        has, (f"± {size:.3g}{' rough' if rough else ''}" for size, rough in margins)
-    )
-    columns = {"colour": dots, "State": table.index, "V(s)": table["value"], "N": table["n"]}
-    shown = pd.DataFrame({**columns, "95%": intervals}, table.index)
-    if true is not None:
-        shown["True"] = true.reindex(table.index)
-        shown["Error"] = table["value"] - shown["True"]
+
+def columns(result: Estimate, table: pd.DataFrame, true: "pd.Series[float] | None") -> list[Column]:
+    """V and N, and whichever other columns have something in them."""
+    value, n = table["value"].to_numpy(), table["n"].to_numpy()
+    truth = value[:0] if true is None else true.reindex(table.index).to_numpy()
+    is_cut = "cut_off" in table and table["cut_off"].to_numpy().any()
+    completed = table["completed"].to_numpy() if is_cut else value[:0]
+    size = max(largest(value), largest(truth), largest(completed))
+
+    shown = [numbers("V(s)", value, size=size, hint="The mean of the state's returns")]
+    if np.isfinite(completed).any():
+        hint = "The estimate if the episodes that were cut off had gone on"
+        shown.append(numbers("Completed", completed, size=size, missing="none", hint=hint))
+    shown.append(Column("N", n, lambda rows: [f"{k:,}" for k in n[rows]], "Returns averaged"))
+    if is_cut:
+        share, hint = table["cut_off"].to_numpy(), "The share of its returns that were cut off"
+        shown.append(Column("Cut off", share, lambda rows: list(map(_percent, share[rows])), hint))
+    if _has_intervals(table):
+        shown.append(_intervals(result, table, size))
+    if len(truth):
+        shown.append(numbers("True", truth, size=size, hint="The world's exact value"))
+        shown.append(numbers("Error", value - truth, size=size, hint="V(s) less the true value"))
+    return shown
+
+
+def notes(result: Estimate, table: pd.DataFrame) -> list[str]:
+    """What cutting episodes off did, and why intervals are rough or missing. No user's text."""
+    sentences = result.notes()
     if result.visits == "every":
-        del shown["95%"]
-    if not drawn:
-        del shown["colour"]
-    shown = shown.reset_index(drop=True)
-    rows = min(len(result.episodes.labels), 9)  # the same throughout a walk-through
-    st.dataframe(
-        shown,
-        height=px(35) + px(32) * rows + 3,
-        row_height=px(32),
-        hide_index=True,
-        placeholder="",
-        lazy=len(shown) > MOST_ROWS_SENT,
-        alt=f"Each state's value {when}",
-        column_config={
-            "colour": st.column_config.ImageColumn("", width=px(32)),
-            "N": st.column_config.NumberColumn(
-                format="localized", help="Returns averaged", alignment="right"
-            ),
-            "95%": st.column_config.TextColumn("95% interval", help="Rough below 30 returns"),
-            **{c: number_column(shown[c]) for c in ("V(s)", "True", "Error") if c in shown},
-        },
-    )
-    if result.visits == "every":
-        say("Every-visit returns are not independent, so they have no interval.", "small")
-    elif len(table) and not has.any():
-        say("An interval needs 10 returns that are not all equal.", "small")
+        sentences.append("Every-visit returns are not independent, so they have no interval.")
+    elif table["rough"].to_numpy().any():
+        sentences.append(f"~ marks a rough interval, from fewer than {ROUGH_BELOW} returns.")
+    elif len(table) and not _has_intervals(table) and not result.withheld.any():
+        sentences.append(f"A 95% interval needs {FEWEST_RETURNS} returns that are not all equal.")
+    return sentences
 
 
-def _only_in(rows: Flags, texts: Iterable[str]) -> ExtensionArray:
-    """A column with these texts in the flagged rows, and nothing in the others."""
-    return pd.array(["", *texts], dtype="str").take(np.where(rows, rows.cumsum(), 0))
+def _has_intervals(table: pd.DataFrame) -> bool:
+    return bool(np.isfinite(table["high"].to_numpy()).any())
+
+
+def _intervals(result: Estimate, table: pd.DataFrame, size: float) -> Column:
+    margin = table["high"].to_numpy() - table["value"].to_numpy()
+    rough, withheld = table["rough"].to_numpy(), result.withheld[result.means()[1] > 0]
+
+    def write(rows: Ints) -> list[str]:
+        cells = []
+        for row, text in zip(rows, in_full(margin[rows], size), strict=True):
+            if text:
+                cells.append(f"~ ±{text}" if rough[row] else f"±{text}")
+            else:
+                cells.append("withheld" if withheld[row] else "")
+        return cells
+
+    return Column("95% interval", margin, write, "How far V(s) may be from the true value")
+
+
+def _percent(share: float) -> str:
+    """0% and 100% mean none and all."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def summary(result: Estimate, states: int) -> None:

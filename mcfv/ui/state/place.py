@@ -1,12 +1,22 @@
 """What a visitor has chosen about one set of episodes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mcfv.episodes import Episodes
 from mcfv.estimation import DEFAULT_GAMMA
+from mcfv.layout import Layout
 from mcfv.reading import Options
 
 MOST_LINES = 12
+
+
+@dataclass
+class Browse:
+    """Which rows of a long table of states are in view."""
+
+    find: str = ""
+    order: str = ""
+    page: int = 1
 
 
 @dataclass
@@ -21,6 +31,7 @@ class Place:
     move: int = 0
     states: list[str] = field(default_factory=list)
     focus: str | None = None
+    browse: Browse = field(default_factory=Browse)
     width: int | None = None
     swap: bool | None = None
     """This and the flips are None while the map is laid out in its usual way."""
@@ -33,6 +44,12 @@ class Place:
             if gamma is not None:
                 return gamma
         return DEFAULT_GAMMA
+
+    def layout(self, usual: Layout) -> Layout:
+        """The map's usual layout, with the changes that have been chosen."""
+        names = "width", "swap", "flip_rows", "flip_columns"
+        chosen = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        return replace(usual, **chosen)
 
     def fit(self, episodes: Episodes) -> None:
         """Let go of an episode, a step and states that these episodes don't have."""
