@@ -18,12 +18,14 @@ def running_mean(result: Estimate, state: str) -> Floats:
 
 def curves(result: Estimate, states: Sequence[str], after: Ints) -> tuple[Floats, Ints]:
     """V and N after these episodes (rows) for these states (columns). V starts as NaN."""
-    values = np.empty((len(after), len(states)))
-    n = np.empty(values.shape, np.intp)
+    sums = np.zeros((len(after), len(states)))
+    n = np.empty(sums.shape, np.intp)
     for column, state in enumerate(states):
-        n[:, column] = result.visits_to(state).searchsorted(result.episodes.offsets[after])
-        values[:, column] = np.append(np.nan, running_mean(result, state))[n[:, column]]
-    return values, n
+        steps = result.visits_to(state)
+        n[:, column] = steps.searchsorted(result.episodes.offsets[after])
+        if len(steps):
+            sums[:, column] = result.returns[steps].cumsum()[n[:, column] - 1]
+    return sums / np.where(n > 0, n, np.nan), n
 
 
 def band(result: Estimate, state: str, after: Ints) -> pd.DataFrame:

@@ -199,11 +199,6 @@ class Episodes:
         return ", ".join(count(n, noun) for noun, n in counts.items())
 
 
-def as_episodes(episodes: Episodes | Pairs) -> Episodes:
-    """The old home of `mcfv.inputs.as_episodes`."""
-    return episodes if isinstance(episodes, Episodes) else Episodes.from_pairs(episodes)
-
-
 def check_gamma(gamma: float) -> float:
     """γ as a float, if it is a discount factor."""
     try:

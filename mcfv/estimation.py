@@ -1,6 +1,5 @@
 """Monte Carlo prediction: V(s) is the mean of the returns that follow counted visits to s."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -201,29 +200,6 @@ class Estimate:
         code = self.episodes.code_of(state)
         steps = self.chosen.of(code)
         return steps[: steps.searchsorted(self.seen)]
-
-    # The rest of this file is old names for what is in `mcfv.curves`.
-
-    def running_mean(self, state: str) -> Floats:
-        from mcfv.curves import running_mean
-
-        return running_mean(self, state)
-
-    def curves(self, states: Sequence[str], after: Ints) -> tuple[Floats, Ints]:
-        from mcfv.curves import curves
-
-        return curves(self, states, after)
-
-    def band(self, state: str, after: Ints) -> pd.DataFrame:
-        from mcfv.curves import band
-
-        return band(self, state, after)
-
-
-def thin(n: int, points: int = 150) -> Ints:
-    from mcfv import curves
-
-    return curves.thin(n, points)
 
 
 def most_visited(episodes: Episodes) -> Ints:

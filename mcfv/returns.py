@@ -4,9 +4,7 @@ import numpy as np
 from scipy.linalg.blas import dtbsv
 
 from mcfv.episodes import Episodes, Floats, Ints
-from mcfv.visits import Counting as Counting
-from mcfv.visits import Visits
-from mcfv.visits import first_visits as first_visits
+from mcfv.visits import Counting, Visits
 
 _BLOCK = 32_768  # steps solved at a time, so that the band stays in the processor's cache
 

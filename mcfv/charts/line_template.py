@@ -11,6 +11,8 @@ from mcfv.charts.palette import INK
 
 _TOP, _BOTTOM = 1.6, 3.5
 """Margins, in ems."""
+_NARROWEST_PLOT = 15
+"""Where the names would leave fewer ems than this, as on a phone, they are shortened further."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Axes:
     height: int | None = None
     """In pixels, with the margins. By default it grows with `zoom`."""
     longest_name: int = 16
-    """A line's name is cut to this many letters."""
+    """A line's name is cut to this many letters, or to half as many on a narrow screen."""
     smooth: bool = False
     """Straight lines join the points, even where x counts episodes."""
 
@@ -40,13 +42,20 @@ class Axes:
 
 
 @lru_cache(maxsize=128)
-def line_template(axes: Axes, tick_ems: float, name_ems: float) -> dict[str, Any]:
-    """The chart, with this much room for the numbers on its left and the names on its right."""
+def line_template(axes: Axes, tick_ems: float, name_ems: float, brief_ems: float) -> dict[str, Any]:
+    """The chart, with this much room for the numbers on its left and the names on its right.
+
+    The margin fits the names' brief forms. The full ones take the rest from the plot, if it can
+    spare it, which only the browser knows.
+    """
     font, zoom = FONT * axes.zoom, axes.zoom
+    rest = max(name_ems - brief_ems, 0) * font
+    is_wide = f"width - {rest} >= {_NARROWEST_PLOT * font}"
+    right = expr(f"{is_wide} ? width - {rest} : width")
     x = alt.X(
         "x:Q",
         axis=_x_axis(axes, font),
-        scale=_scale("left", "right", type="log" if axes.log else "linear"),
+        scale=_scale("left", "right", type="log" if axes.log else "linear", range=[0, right]),
     )
     y_axis = alt.Axis(title=axes.y, labels=False, titlePadding=round((tick_ems + 0.6) * font))
     y = alt.Y("y:Q", axis=y_axis, scale=_scale("low", "high"))
@@ -62,7 +71,9 @@ def line_template(axes: Axes, tick_ems: float, name_ems: float) -> dict[str, Any
     pick = alt.selection_point("pick", fields=["x"], toggle=False, clear="pointerout")
     tap = tap_on("x")
     layers = [
-        layer("ticks", "rule", color="#888888", opacity=0.22).encode(y),
+        layer("ticks", "rule", color="#888888", opacity=0.22).encode(
+            y, x=alt.value(0), x2=alt.value(right)
+        ),
         layer("ticks", "text", x=-4, align="right", **text).encode(y, text="text:N"),
         layer("bands", "area", clip=True, color=colour, opacity=0.2, **shape).encode(
             x, y, y2="y2:Q", detail="series:N"
@@ -88,9 +99,9 @@ def line_template(axes: Axes, tick_ems: float, name_ems: float) -> dict[str, Any
         layer("ends", "square", xOffset=1.4 * font, size=0.55 * font**2, **style).encode(
             x, y="label_y:Q"
         ),
-        layer("ends", "text", align="left", dx=2 * font, opacity=style["opacity"], **text).encode(
-            x, y="label_y:Q", text="name:N"
-        ),
+        layer(
+            "ends", "text", "names", align="left", dx=2 * font, opacity=style["opacity"], **text
+        ).encode(x, y="label_y:Q", text=alt.value(expr(f"{is_wide} ? datum.name : datum.brief"))),
         layer("strips", "rect", f"{LIVE}_strips", color=INK, cursor="pointer")
         .encode(
             x="start:Q",
@@ -101,7 +112,7 @@ def line_template(axes: Axes, tick_ems: float, name_ems: float) -> dict[str, Any
         .add_params(hover, pick, tap),
         *readout("strips", tap, font),
     ]
-    margins = {"left": tick_ems + 1.9, "top": _TOP, "bottom": _BOTTOM, "right": name_ems + 2.1}
+    margins = {"left": tick_ems + 1.9, "top": _TOP, "bottom": _BOTTOM, "right": brief_ems + 2.1}
     return template(layers, font, axes.pixels, margins)
 
 

@@ -64,6 +64,7 @@ def line_chart(
     between = (x[1:] + x[:-1]) / 2
     tick_values, tick_labels = ticks(low, high, 8 if axes.plot_ems > 12 else 5)
     names = short_names([line.name for line in lines], axes.longest_name)
+    brief = short_names([line.name for line in lines], axes.longest_name // 2)
     tips, readouts = _tips(axes, x, lines, names)
     colours = [line.colour for line in lines]
     faded = np.array([line.faded for line in lines])
@@ -77,6 +78,7 @@ def line_chart(
         label_y=_apart(y[:, -1], low, high, _NAME_GAP / axes.plot_ems),
         true=true,
         name=names,
+        brief=brief,
         colour=colours,
         opacity=np.where(faded, 0.35, 1.0),
         thickness=thickness(y[:, -1:]),
@@ -107,8 +109,12 @@ def line_chart(
     }
     listed = ", ".join(line.name for line in lines)
     words = f"Line chart of {axes.y} by {axes.x}, for {listed}. The text beside it has the numbers."
-    spec = line_template(axes, room_for(tick_labels), round(max(map(ems, names)) + 0.5))
+    spec = line_template(axes, room_for(tick_labels), _room(names), _room(brief))
     return Figure(spec, data, words, caption)
+
+
+def _room(names: Sequence[str]) -> int:
+    return round(max(map(ems, names)) + 0.5)
 
 
 def _padded(heights: Floats) -> tuple[float, float]:

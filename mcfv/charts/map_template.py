@@ -51,6 +51,7 @@ def map_template(
         .encode(x, y, shade, tooltip="readout:N")
         .add_params(tap),
         *_path(zoom),
+        _plates(size).encode(shade),
         layer(
             "cells",
             "text",
@@ -146,6 +147,15 @@ def _path(zoom: float) -> list[alt.Chart]:
             ),
         ]
     return layers
+
+
+def _plates(size: str) -> alt.Chart:
+    """Its square's colour behind each number, so that a long arrow passes under it."""
+    x, y = "cell_x * (datum.column + 0.5)", "cell_y * (datum.row + 0.5)"
+    across, down = f"{size} * (data('frame')[0].number / 2 + 0.1)", f"{size} * 0.5"
+    edges = _box(f"{x} - {across}", f"{y} - {down}", f"{x} + {across}", f"{y} + {down}")
+    opacity = expr(f"{size} < {_SMALLEST_TYPE} ? 0 : 1")
+    return layer("cells", "rect", opacity=opacity, **edges).transform_filter("datum.number")
 
 
 def _colour_bar(shade: alt.Color, font: float) -> list[alt.Chart]:

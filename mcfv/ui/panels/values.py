@@ -52,7 +52,7 @@ def heading(result: Estimate, cursor: Cursor | None) -> str:
 def columns(result: Estimate, table: pd.DataFrame, true: "pd.Series[float] | None") -> list[Column]:
     """V and N, and whichever other columns have something in them."""
     value, n = table["value"].to_numpy(), table["n"].to_numpy()
-    truth = value[:0] if true is None else true.reindex(table.index).to_numpy()
+    truth = value[:0] if true is None else np.asarray(true.reindex(table.index), float)
     is_cut = "cut_off" in table and table["cut_off"].to_numpy().any()
     completed = table["completed"].to_numpy() if is_cut else value[:0]
     size = max(largest(value), largest(truth), largest(completed))
