@@ -20,6 +20,8 @@ BOOK_STEP_SIZES = {"TD(0)": (0.05, 0.1, 0.15), "Every-visit": (0.01, 0.02, 0.03,
 """Those in the figure of Sutton & Barto's Example 6.2."""
 MOST_STEP_SIZES = 4
 """For each method."""
+MOST_RUNS = 1_000
+"""Of `average_errors`."""
 
 _STEPS_AT_ONCE = 250_000
 _MOST_STEPS_IN_A_RUN = 50_000
@@ -81,7 +83,7 @@ def compare_methods(
             lines[method], final[method] = td.learn(
                 updates, step_size, initial, states, after, part
             )
-    final["Batch TD(0)"] = td.batch_td(episodes, gamma, _part(progress, 3, 4))
+    final["Batch TD(0)"] = td.batch_td(episodes, gamma, _part(progress, 3, 4), initial)
     errors = None
     if world:
         final["True"] = true = world.true_values(gamma)[states]
@@ -104,7 +106,7 @@ def most_repeats(world: World, n: int) -> int:
 
 def most_runs(world: World, n: int) -> int:
     """How many runs of n episodes `average_errors` takes. It holds a table of values for each."""
-    return min(most_repeats(world, n), 1_000, 100_000 // len(world.states))
+    return min(most_repeats(world, n), MOST_RUNS, 100_000 // len(world.states))
 
 
 def average_errors(

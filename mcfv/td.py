@@ -4,11 +4,12 @@ TD(0)'s target is R_k + γ·V(S_{k+1}). Constant-α Monte Carlo's is the return,
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
 
 from mcfv.episodes import Episodes, Floats, Ints, Progress
 from mcfv.estimation import Estimate, estimate
@@ -30,9 +31,18 @@ class Updates(NamedTuple):
 
 
 def td_updates(episodes: Episodes, gamma: float) -> Updates:
-    """One at each step, towards R_k + γ·V(S_{k+1})."""
-    following = _next_codes(episodes)
-    return Updates(episodes, episodes.codes, episodes.rewards, following, gamma, episodes.offsets)
+    """One at each step, towards R_k + γ·V(S_{k+1}).
+
+    The last step of a cut-off episode has none, since the state that it led to is unknown.
+    """
+    arrays: list[Any] = [episodes.codes, episodes.rewards, _next_codes(episodes)]
+    offsets = episodes.offsets
+    if episodes.cut_off.any():
+        cuts = offsets[1:][episodes.cut_off] - 1
+        arrays = [np.delete(array, cuts) for array in arrays]
+        offsets = offsets - cuts.searchsorted(offsets)
+    state, gain, following = arrays
+    return Updates(episodes, state, gain, following, gamma, offsets)
 
 
 def monte_carlo_updates(result: Estimate) -> Updates:
@@ -113,22 +123,33 @@ def errors_in_runs(
 
 
 def batch_td(
-    episodes: Episodes, gamma: float, progress: Progress = lambda _: None
+    episodes: Episodes, gamma: float, progress: Progress = lambda _: None, initial: float = 0.0
 ) -> "pd.Series[float]":
     """Where TD(0) settles if the episodes are replayed for ever, or NaN if that is not found.
 
     These are the exact values of the process that moves as often as the episodes did:
-    V = R̄ + γ·P̂·V (Sutton & Barto, section 6.3).
+    V = R̄ + γ·P̂·V (Sutton & Barto, section 6.3). A state with no update stays at `initial`.
     """
-    size, codes = len(episodes.labels), episodes.codes
-    n = np.bincount(codes)
-    moves = sparse.csr_array((1 / n[codes], (codes, _next_codes(episodes))), (size, size + 1))
-    rewards = np.bincount(codes, episodes.rewards) / n
+    _, codes, gains, following, *_ = td_updates(episodes, gamma)
+    size = len(episodes.labels)
+    n = np.bincount(codes, minlength=size)
+    moves = sparse.csr_array((1 / n[codes], (codes, following)), (size, size + 1))
+    if gamma == 1 and episodes.cut_off.any() and _may_never_end(codes, following, n):
+        return pd.Series(np.nan, episodes.states)
+    rewards = np.where(n > 0, np.bincount(codes, gains, size) / np.maximum(n, 1), initial)
     last_visit = np.zeros(size, np.intp)
-    np.maximum.at(last_visit, codes, np.arange(episodes.n_steps))
+    np.maximum.at(last_visit, episodes.codes, np.arange(episodes.n_steps))
     guess = estimate(episodes, gamma, "every").means()[0]
     values = fixed_point(gamma * moves[:, :size], rewards, last_visit.argsort(), guess, progress)
     return pd.Series(values, episodes.states)
+
+
+def _may_never_end(codes: Ints, following: Ints, n: Ints) -> bool:
+    """Whether some state's moves lead neither to the end nor to a state that has none."""
+    end, stops = len(n), np.flatnonzero(n == 0)
+    heads, tails = np.r_[following, np.full(len(stops), end)], np.r_[codes, stops]
+    backwards = sparse.csr_array((np.ones(len(heads)), (heads, tails)), (end + 1, end + 1))
+    return len(breadth_first_order(backwards, end, return_predecessors=False)) <= end
 
 
 def _next_codes(episodes: Episodes) -> Ints:

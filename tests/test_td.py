@@ -71,3 +71,21 @@ def test_batch_td_leaves_no_state_with_a_total_td_error(make):
     for state, reward, following in transitions(pairs):
         errors[state] += reward + values.get(following, 0) - values[state]
     assert list(errors.values()) == pytest.approx([0] * len(errors), abs=1e-6)
+
+
+def test_td_does_not_take_a_cut_for_the_end():
+    # A+1 → B+2 → end, and A+1 → B+7 → cut off
+    episodes = Episodes.from_arrays([0, 1, 0, 1], [1, 2, 1, 7], [2, 2], "AB", [False, True])
+    _, online = learn(td_updates(episodes, 1.0), 1.0, 0.0, ["A"], np.array([1, 2]))
+    assert online.tolist() == batch_td(episodes, 1.0).tolist() == [3, 2]
+
+
+def test_batch_td_leaves_a_state_with_no_update_at_its_start():
+    episodes = Episodes.from_arrays([0, 1], [1, 7], [2], "AB", True)
+    assert batch_td(episodes, 1.0, initial=0.5).tolist() == [1.5, 0.5]
+
+
+def test_batch_td_has_no_answer_for_undiscounted_moves_that_only_go_round():
+    episodes = Episodes.from_arrays([0, 0, 0], [1, 1, 1], [3], "A", True)
+    assert batch_td(episodes, 1.0).isna().all()
+    assert batch_td(episodes, 0.5).tolist() == [2]

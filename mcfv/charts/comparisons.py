@@ -1,5 +1,6 @@
 """The Compare page's charts, each with the sentence that answers its question."""
 
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -36,8 +37,13 @@ def gamma_chart(
     colours = colours_of(result.episodes, states)
     lines = [Line(state, colours[state], sweep[state].to_numpy()) for state in states]
     moved = max(lines, key=lambda line: abs(line.y[-1] - line.y[0]))
+    later = (
+        "those recorded after it too"
+        if result.episodes.cut_off.any()
+        else "all the rewards to come"
+    )
     summary = (
-        "At γ = 0 a state is worth only its own reward, and at γ = 1 all the rewards to come: "
+        f"At γ = 0 a state is worth only its own reward, and at γ = 1 {later}: "
         f"{value_of(moved.name)} goes from {number(moved.y[0])} to {number(moved.y[-1])}."
     )
     axes = Axes("Discount γ", "V(s)", stepped=False, zoom=zoom, height=height)
@@ -117,8 +123,8 @@ def repeats_chart(
             "bias": (rows["bias"], rows["bias"] - rows["margin"], rows["bias"] + rows["margin"]),
             "mse": (rows["mse"],) * 3,
         }[measure]
-        band = {"low": np.asarray(low), "high": np.asarray(high)}
-        lines.append(Line(method, _COLOURS[method], np.asarray(y), **band))  # type: ignore[arg-type]
+        line = Line(method, _COLOURS[method], np.asarray(y))
+        lines.append(line if measure == "mse" else _with_band(line, low, high))
     cover = [0.0] if measure == "mse" else np.r_[*(np.r_[m.low, m.high] for m in lines)].tolist()
     if measure != "mse":
         name, level = ("True value", true) if measure == "spread" else ("No bias", 0.0)
@@ -144,6 +150,15 @@ def repeats_chart(
     return summary, line_chart(
         axes, first.index, lines, marker=marker, cover=cover, caption=_CAPTIONS[measure]
     )
+
+
+def _with_band(line: Line, low: "pd.Series[float]", high: "pd.Series[float]") -> Line:
+    """The line with a band, whose edges its tooltip gives."""
+    details = [
+        f" ({_rough(a)} to {_rough(b)})" if np.isfinite(a + b) else ""
+        for a, b in zip(low, high, strict=True)
+    ]
+    return replace(line, low=low.to_numpy(), high=high.to_numpy(), details=details)
 
 
 def _rough(x: float) -> str:

@@ -116,7 +116,7 @@ def _bias(view: View, loaded: data.Data) -> None:
     settings = loaded.gamma, state, view.compare.run_episodes, repeats, view.seed
     runs = cached(
         "Repeating the experiment",
-        (view.world, settings),
+        (world.key, settings),
         partial(experiments.repeat_experiment, world, *settings),
         _size,
     )

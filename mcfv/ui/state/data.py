@@ -1,6 +1,7 @@
 """Getting the chosen source's episodes, or telling the user why there are none."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -11,15 +12,19 @@ import streamlit as st
 from mcfv.episodes import EpisodeError, Episodes, Progress
 from mcfv.estimation import Estimate, estimate
 from mcfv.reading import Ambiguous, Options, Preview, ReadError, Reading, load
+from mcfv.spelling import keyboard
 from mcfv.ui.panels import read_as
 from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import say
 from mcfv.ui.state import links
 from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import View
-from mcfv.worlds import WORLDS, World
+from mcfv.ui.state.world import MOVES, begin_own, chosen
+from mcfv.worlds import World
+from mcfv.worlds.cells import MOST_CHARACTERS
 
 _BYTES_A_STEP = 64  # the arrays of Episodes, and of both kinds of Visits
+_WHERE = "in the sidebar. If it is closed, open it with » at the top left."
 
 _Files = list[tuple[str, bytes]]
 _Outcome = Reading | EpisodeError
@@ -54,8 +59,13 @@ def get(view: View) -> Data | None:
     return data
 
 
-def _simulate(view: View) -> Data:
-    world, key = WORLDS[view.world], (view.world, view.n, view.seed)
+def _simulate(view: View) -> Data | None:
+    world = chosen(view)
+    if isinstance(world, str):
+        _ask_for_world(view, world)
+        return None
+    view.n = min(view.n, world.most_episodes)
+    key = world.key, view.n, view.seed
     episodes = cached("Loading", key, lambda _: world.sample(view.n, view.seed), _size)
     say(f"Simulated: {episodes.describe()} · {world.title}, seed {view.seed}", "small")
     return Data(episodes, key, view.place.gamma_given(None, world.gamma), world.fields, world)
@@ -80,21 +90,45 @@ def _read(view: View) -> Data | None:
     used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
     if isinstance(outcome, EpisodeError):
         read_as.show_error(view, outcome, used)
+        if str(outcome).startswith("This is a table of transitions"):
+            _offer_world(view, files)
         return None
     read_as.show(view, outcome, used)
     gamma = view.place.gamma_given(outcome.gamma, sample.gamma if sample else None)
     return Data(outcome.episodes, key, gamma, used.state)
 
 
+def _ask_for_world(view: View, fault: str) -> None:
+    text = view.texts[MOVES]
+    if not text.strip():
+        st.info(f"Type or paste your world's moves, or press New world, {_WHERE}")
+        if view.link_is_new:
+            st.caption("This link carries only the settings, not the world.")
+        return
+    st.error("This world can't be used.")
+    say(fault)
+    if line := re.match(r"Line (\d+)", fault):  # the box has no line numbers
+        st.code(keyboard(text).splitlines()[int(line[1]) - 1][:500], language=None, wrap_lines=True)
+
+
+def _offer_world(view: View, files: _Files) -> None:
+    """A button that takes a table of transitions to Simulate, if it is one file of text."""
+    try:
+        table = files[0][1].decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return
+    if len(files) == 1 and len(table) <= MOST_CHARACTERS:
+        st.button("Simulate it as a world", type="primary", on_click=begin_own, args=[view, table])
+
+
 def _ask_for_episodes(view: View) -> None:
-    where = "in the sidebar. If it is closed, open it with » at the top left."
     if view.source == "paste":
-        st.info(f"Paste your episodes {where}")
+        st.info(f"Paste your episodes {_WHERE}")
     elif names := view.texts["file-names"]:
-        st.info(f"The server no longer has your files. Upload them again {where}")
+        st.info(f"The server no longer has your files. Upload them again {_WHERE}")
         say(f"You had: {names}", "small")
     else:
-        st.info(f"Upload one or more files {where}")
+        st.info(f"Upload one or more files {_WHERE}")
     if view.link_is_new:
         st.caption("This link carries only the settings, not the episodes.")
 

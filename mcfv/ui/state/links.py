@@ -5,18 +5,29 @@ import reprlib
 from mcfv.arithmetic import NOTATIONS
 from mcfv.charts.comparisons import MEASURES
 from mcfv.charts.grid import MOST_VALUES
-from mcfv.episodes import MAX_STEPS, Episodes, count
+from mcfv.episodes import MAX_REWARD, MAX_STEPS, Episodes, count
+from mcfv.experiments import MOST_RUNS, MOST_STEP_SIZES
 from mcfv.practice import LEVELS, TASKS
 from mcfv.reading import MOST_BINS
-from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES
+from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES, QUESTIONS
 from mcfv.ui.state.learn import LESSONS
-from mcfv.ui.state.parameters import Choice, Condition, Query, Text, between, one_of, switch
+from mcfv.ui.state.parameters import (
+    Choice,
+    Condition,
+    Query,
+    Text,
+    between,
+    one_of,
+    several,
+    switch,
+)
 from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import Source, View
-from mcfv.worlds import MAX_SEED, WORLDS
+from mcfv.ui.state.world import MOVES, OWN, parse
+from mcfv.worlds import MAX_SEED, WORLDS, World
 
-_SOURCES = {"sample": "sample", "episodes": "paste", "world": "world"}
+_SOURCES = {"sample": "sample", "episodes": "paste", "world": "world", MOVES: "world"}
 """The parameters that imply a source."""
 _MOST_STATE_COLUMNS = 2_000
 _TRACKING = ("utm_", "fbclid", "gclid")
@@ -31,11 +42,11 @@ def _always(view: View) -> bool:
 
 
 def _problem(view: View) -> bool:
-    return view.page == "practice" and view.practice.problem is not None
+    return view.shows_problem
 
 
 def _own_question(view: View) -> bool:
-    return view.page == "practice" and view.practice.problem is None
+    return view.page == "practice" and not view.shows_problem
 
 
 def _episodes(view: View) -> bool:
@@ -56,7 +67,17 @@ def _states(view: View) -> bool:
     return view.page in ("explore", "compare") and view.source != "upload"
 
 
+def _own_world(view: View) -> bool:
+    return _from("world")(view) and view.world == OWN
+
+
+def _learning(view: View) -> bool:
+    """Whether the view has a starting value. A link to one means 0 unless it says otherwise."""
+    return view.page == "compare" and view.compare.question in ("methods", "runs")
+
+
 _read = _from("sample", "paste", "upload")
+_step_sizes = several(between(0, 1, float), MOST_STEP_SIZES)
 
 # Rows are read in order, so one that a condition depends on comes first. Texts come last.
 PARAMETERS: list[Choice | Text] = [
@@ -67,7 +88,7 @@ PARAMETERS: list[Choice | Text] = [
     # The episodes
     Choice("source", "source", one_of(["sample", "paste", "upload", "world"]), _episodes),
     Choice("sample", "sample", one_of(SAMPLES), _from("sample"), always=True),
-    Choice("world", "world", one_of(WORLDS), _from("world"), always=True),
+    Choice("world", "world", one_of([*WORLDS, OWN]), _from("world"), always=True),
     Choice("n", "n", between(1, MAX_STEPS), _from("world"), always=True),
     Choice("seed", "seed", between(0, MAX_SEED), _from("world"), always=True),
     Choice("gamma", "place.gamma", between(0, 1, float), _episodes),
@@ -106,14 +127,21 @@ PARAMETERS: list[Choice | Text] = [
     Choice("step", "place.step", between(0, MAX_STEPS), _on("explore")),
     Choice("walk", "walk", between(0, 2 * MAX_STEPS), _on("explore")),
     # Compare
-    Choice("view", "compare.question", one_of(["gamma", "methods", "bias"]), _on("compare")),
+    Choice("view", "compare.question", one_of(QUESTIONS), _on("compare")),
     Choice("alpha", "compare.alpha", between(0, 1, float), _on("compare")),
+    Choice("start", "start", between(-MAX_REWARD, MAX_REWARD, float), _learning),
+    Choice("constant", "compare.constant", switch, _on("compare")),
+    Choice("td_alphas", "compare.td_alphas", _step_sizes, _on("compare")),
+    Choice("every_alphas", "compare.every_alphas", _step_sizes, _on("compare")),
+    Choice("first_alphas", "compare.first_alphas", _step_sizes, _on("compare")),
+    Choice("runs", "compare.runs", between(1, MOST_RUNS), _on("compare")),
     Choice("rms", "compare.errors", switch, _on("compare")),
     Choice("measure", "compare.measure", one_of(MEASURES), _on("compare")),
     Choice("length", "compare.run_episodes", between(2, MOST_RUN_EPISODES), _on("compare")),
     Choice("repeats", "compare.repeats", between(10, MOST_REPEATS), _on("compare")),
     # Texts
     Text("episodes", "check", _from("paste")),
+    Text(MOVES, "moves_check", _own_world),
 ]
 _KNOWN = {key for row in PARAMETERS for key in row.keys}
 
@@ -137,11 +165,13 @@ def follow(view: View, query: Query) -> None:
     faults = []
     sources = {source for key, source in _SOURCES.items() if key in query}
     sources.update(query.get("source", []))
-    if len(sources) > 1:
-        faults.append("It should name one source: sample, episodes or world.")
+    if MOVES in query:
+        query = {"world": [OWN]} | query
+    if len(sources) > 1 or (MOVES in query and query["world"] != [OWN]):
+        faults.append("It should name one source: sample, episodes, world or moves.")
     elif sources:
         query = query | {"source": list(sources)}
-    elif query.keys() & {"n", "seed", "check"}:
+    elif query.keys() & {"n", "seed", "check", "moves_check"}:
         faults.append("It has settings for episodes that it does not name.")
 
     for row in PARAMETERS:
@@ -149,7 +179,8 @@ def follow(view: View, query: Query) -> None:
             row.read(view, query)
         except ValueError as error:
             faults.append(str(error))
-    if view.n > (most := WORLDS[view.world].most_episodes):
+    world = WORLDS.get(view.world) or parse(query.get(MOVES, [""])[0])
+    if isinstance(world, World) and view.n > (most := world.most_episodes):
         faults.append(f"n is {view.n:,}, but this world allows at most {most:,} episodes.")
         view.n = most
     if unknown := [key for key in query if key not in _KNOWN and not key.startswith(_TRACKING)]:

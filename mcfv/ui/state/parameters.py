@@ -8,11 +8,10 @@ from operator import attrgetter
 from typing import Any, TypeAlias
 from urllib.parse import quote_plus
 
+from mcfv.practice.links import MAX_TEXT
 from mcfv.reading import Options
 from mcfv.ui.state.view import View
 
-MAX_TEXT = 6_000
-"""Encoded characters of a text in a link. Proxies commonly stop at 8,192 for the whole."""
 _MAX_TEXT_OPENED = 8_000
 
 Query: TypeAlias = dict[str, list[str]]
@@ -45,7 +44,7 @@ class Choice:
         if value == self._default() and not self.always:
             return {}
         values = value if self.most > 1 else [value]
-        return {self.key: [str(int(v) if isinstance(v, bool) else v) for v in values]}
+        return {self.key: list(map(_spelled, values))}
 
     def read(self, view: View, query: Query) -> None:
         if self.key in query:
@@ -134,6 +133,24 @@ def between(low: float, high: float, kind: type[float] | type[int] = int) -> Rea
         raise ValueError(f"{number} from {low:,} to {high:,}")
 
     return read
+
+
+def several(reader: Reader, most: int) -> Reader:
+    """A tuple, written with commas between its values, or as `none`."""
+
+    def read(text: str) -> tuple[Any, ...]:
+        parts = [] if text == "none" else text.split(",")
+        if len(parts) > most:
+            raise ValueError(f"at most {most} values")
+        return tuple(dict.fromkeys(map(reader, parts)))
+
+    return read
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_spelled, value)) or "none"
+    return str(int(value) if isinstance(value, bool) else value)
 
 
 def _only(query: Query, key: str) -> str:

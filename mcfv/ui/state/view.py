@@ -15,6 +15,7 @@ from mcfv.ui.state.learn import Learn
 from mcfv.ui.state.place import Place
 from mcfv.ui.state.practice import Practice
 from mcfv.ui.state.samples import SAMPLES
+from mcfv.worlds import WORLDS
 
 Source: TypeAlias = Literal["sample", "paste", "upload", "world"]
 
@@ -50,9 +51,27 @@ class View:
     """Whether a link has just been opened, and has yet to be checked against its episodes."""
 
     @property
+    def shows_problem(self) -> bool:
+        """Whether a generated problem stands in place of the sidebar's episodes."""
+        return self.page == "practice" and self.practice.problem is not None
+
+    @property
+    def place_name(self) -> tuple[Source, str]:
+        return self.source, {"sample": self.sample, "world": self.world}.get(self.source, "")
+
+    @property
     def place(self) -> Place:
-        name = {"sample": self.sample, "world": self.world}.get(self.source, "")
-        return self.places[self.source, name]
+        return self.places[self.place_name]
+
+    @property
+    def start(self) -> float:
+        """The starting value on Compare: the chosen one, else that of the world's source."""
+        world = WORLDS.get(self.world) if self.source == "world" else None
+        return self.compare.starts.get(self.place_name, world.initial if world else 0.0)
+
+    @start.setter
+    def start(self, value: float) -> None:
+        self.compare.starts[self.place_name] = value
 
     @property
     def notation(self) -> Notation:
