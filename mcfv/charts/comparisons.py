@@ -26,22 +26,23 @@ _CAPTIONS: dict[Measure, str] = {
 }
 
 
+def with_own_gamma(sweep: pd.DataFrame, result: Estimate) -> pd.DataFrame:
+    """The table of `values_by_gamma`, with a row for the result's own γ."""
+    sweep = sweep.copy()
+    sweep.loc[result.gamma] = result.means()[0][list(map(result.episodes.code_of, sweep.columns))]
+    return sweep.sort_index()
+
+
 def gamma_chart(
     sweep: pd.DataFrame, result: Estimate, zoom: float, height: int | None = None
 ) -> tuple[str, Figure]:
     """V against γ, through the exact values at the result's own γ."""
     states = list(sweep.columns)
-    sweep = sweep.copy()
-    sweep.loc[result.gamma] = result.means()[0][list(map(result.episodes.code_of, states))]
-    sweep = sweep.sort_index()
+    sweep = with_own_gamma(sweep, result)
     colours = colours_of(result.episodes, states)
     lines = [Line(state, colours[state], sweep[state].to_numpy()) for state in states]
     moved = max(lines, key=lambda line: abs(line.y[-1] - line.y[0]))
-    later = (
-        "those recorded after it too"
-        if result.episodes.cut_off.any()
-        else "all the rewards to come"
-    )
+    later = "all that were recorded" if result.episodes.cut_off.any() else "all the rewards to come"
     summary = (
         f"At γ = 0 a state is worth only its own reward, and at γ = 1 {later}: "
         f"{value_of(moved.name)} goes from {number(moved.y[0])} to {number(moved.y[-1])}."
@@ -101,7 +102,7 @@ def errors_chart(
         f"Averaged over {count(runs, 'run')}, the least RMS error after "
         f"{count(int(errors.index[-1]), 'episode')} is {' and '.join(best)}."
     )
-    axes = Axes("Episode", "RMS error", log, zoom=zoom, height=height, longest_name=20)
+    axes = Axes("Episode", "RMS error", log, zoom=zoom, height=height, longest_name=20, smooth=True)
     caption = f"The error over all states, averaged over {count(runs, 'run')}. Each α is constant."
     return summary, line_chart(axes, errors.index, lines, cover=[0.0], caption=caption)
 
@@ -146,7 +147,7 @@ def repeats_chart(
         marker = ahead, f"First-visit ahead from {ahead:,}"
         summary += f" First-visit is ahead from {count(ahead, 'episode')} on."
     title = "Estimate" if measure == "spread" else MEASURES[measure]
-    axes = Axes("Episodes in a run", title, zoom=zoom, height=height)
+    axes = Axes("Episodes in a run", title, zoom=zoom, height=height, smooth=True)
     return summary, line_chart(
         axes, first.index, lines, marker=marker, cover=cover, caption=_CAPTIONS[measure]
     )
@@ -158,7 +159,7 @@ def _with_band(line: Line, low: "pd.Series[float]", high: "pd.Series[float]") ->
         f" ({_rough(a)} to {_rough(b)})" if np.isfinite(a + b) else ""
         for a, b in zip(low, high, strict=True)
     ]
-    return replace(line, low=low.to_numpy(), high=high.to_numpy(), details=details)
+    return replace(line, low=np.asarray(low), high=np.asarray(high), details=details)
 
 
 def _rough(x: float) -> str:

@@ -61,6 +61,14 @@ def read_table(text: str) -> tuple[list[Move], tuple[str, ...]]:
     return moves, fields if fits else ()
 
 
+def looks_like_table(text: str) -> bool:
+    """Whether the text is rows of moves with a start or an end, sound as a world or not."""
+    try:
+        return any(END in (move.state, move.following) for move in read_table(text)[0])
+    except EpisodeError:
+        return False
+
+
 def write_table(moves: Sequence[Move], fields: Sequence[str]) -> str:
     """Text from which `read_table` gets these moves, in this order, and these fields."""
 

@@ -62,15 +62,14 @@ def test_a_world_with_long_episodes_gets_fewer_of_them(app):
     assert "this world allows at most" in from_query({"moves": [slow], "n": ["9000"]}).link_fault
 
 
-def test_transitions_pasted_as_episodes_are_one_click_from_a_world(app):
-    page = app().paste(NEW_WORLD).click("Simulate it as a world")
+@pytest.mark.parametrize("table", [NEW_WORLD, COIN, NEW_WORLD.replace("A, 1", "A, 1, 0")])
+def test_transitions_pasted_as_episodes_are_one_click_from_a_world(app, table):
+    page = app().paste(table).click("Simulate it as a world")
     assert "Your world, seed 0" in page.text
-    assert page.set("Episodes from", "paste").widget("Your episodes").value == NEW_WORLD
+    assert page.set("Episodes from", "paste").widget("Your episodes").value == table
 
 
-@pytest.mark.parametrize(
-    "link", ["moves=x&world=loop", "moves=x&sample=predictor", "moves_check=1"]
-)
+@pytest.mark.parametrize("link", ["moves=x&world=loop", "moves=x&episodes=x", "moves_check=1"])
 def test_a_link_must_name_one_world(link):
     assert from_query(parse_qs(link)).link_fault
 

@@ -1,10 +1,9 @@
 """The sidebar's Simulate section: a world, its table, how many episodes, and its diagram."""
 
-from functools import partial
-
 import streamlit as st
 
 from mcfv.charts.diagram import diagram, legend
+from mcfv.ui.panels import controls
 from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.cache import cached
@@ -31,23 +30,6 @@ def show(view: View) -> None:
     if isinstance(world, World):
         _episodes(view, world)
         _diagram(world)
-
-
-def add_buttons(view: View, world: World, key: str) -> None:
-    """Buttons that lengthen the run. `key` tells one set on the page from another."""
-    most = world.most_episodes
-
-    def add(more: int) -> None:
-        view.n = min(view.n + more, most)
-
-    for more in (1, 10, 100, 1000):
-        st.button(
-            f"+{more:,}",
-            f"add-{key}-{more}",
-            on_click=partial(add, more),
-            disabled=view.n >= most,
-            size="small",
-        )
 
 
 def _table(view: View) -> None:
@@ -81,7 +63,7 @@ def _episodes(view: View, world: World) -> None:
     view.n = min(view.n, world.most_episodes)
     st.number_input("Episodes", 1, world.most_episodes, view.n, **bound(view, "n"))
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
-        add_buttons(view, world, "sidebar")
+        controls.more_episodes(view, world, "sidebar")
         with st.popover("Seed", type="tertiary", size="small"):
             st.number_input("Another seed gives another run", 0, MAX_SEED, **bound(view, "seed"))
 

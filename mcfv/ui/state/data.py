@@ -22,6 +22,7 @@ from mcfv.ui.state.view import View
 from mcfv.ui.state.world import MOVES, begin_own, chosen
 from mcfv.worlds import World
 from mcfv.worlds.cells import MOST_CHARACTERS
+from mcfv.worlds.table import looks_like_table
 
 _BYTES_A_STEP = 64  # the arrays of Episodes, and of both kinds of Visits
 _WHERE = "in the sidebar. If it is closed, open it with » at the top left."
@@ -89,9 +90,8 @@ def _read(view: View) -> Data | None:
     read = partial(_load_as_far_as_options_apply, files, view.place.options)
     used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
     if isinstance(outcome, EpisodeError):
+        _offer_world(view, files, content, outcome)
         read_as.show_error(view, outcome, used)
-        if str(outcome).startswith("This is a table of transitions"):
-            _offer_world(view, files)
         return None
     read_as.show(view, outcome, used)
     gamma = view.place.gamma_given(outcome.gamma, sample.gamma if sample else None)
@@ -111,14 +111,21 @@ def _ask_for_world(view: View, fault: str) -> None:
         st.code(keyboard(text).splitlines()[int(line[1]) - 1][:500], language=None, wrap_lines=True)
 
 
-def _offer_world(view: View, files: _Files) -> None:
-    """A button that takes a table of transitions to Simulate, if it is one file of text."""
-    try:
-        table = files[0][1].decode("utf-8-sig")
-    except UnicodeDecodeError:
+def _offer_world(view: View, files: _Files, content: Hashable, error: EpisodeError) -> None:
+    """If what can't be read is a table of transitions, a button that takes it to Simulate."""
+    (_, raw), *others = files
+    if others or len(raw) > MOST_CHARACTERS:
         return
-    if len(files) == 1 and len(table) <= MOST_CHARACTERS:
-        st.button("Simulate it as a world", type="primary", on_click=begin_own, args=[view, table])
+    table = raw.decode("utf-8-sig", "replace")
+    if "\ufffd" in table:  # a workbook, say
+        return
+    is_named = str(error).startswith("This is a table of transitions")
+    if is_named or cached("Looking for moves", content, lambda _: looks_like_table(table), int):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Simulate it as a world", type="primary", on_click=begin_own, args=[view, table]
+            )
+            say("This looks like a world's table of moves.")
 
 
 def _ask_for_episodes(view: View) -> None:
