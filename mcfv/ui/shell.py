@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from mcfv.ui.pages import compare, explore, practice
+from mcfv.ui.pages import compare, explore, learn, practice
 from mcfv.ui.panels import sidebar
 from mcfv.ui.plumbing import binding, housekeeping, tab
 from mcfv.ui.plumbing.binding import bound
@@ -20,6 +20,7 @@ def run() -> None:
     st.set_page_config("mcfv: Monte Carlo prediction", "🎲", layout="wide")
     pages = [
         st.Page(explore.page, title="Explore", default=True),
+        st.Page(learn.page, title="Learn", url_path="learn"),
         st.Page(compare.page, title="Compare", url_path="compare"),
         st.Page(practice.page, title="Practice", url_path="practice"),
     ]
@@ -35,7 +36,8 @@ def run() -> None:
         sidebar.show(view, spoilers=view.page != "practice" and not view.explore.walking)
     if st.session_state.get("page") != page.title:
         binding.forget_others()
-        st.session_state["page"], view.explore.next_play = page.title, None
+        st.session_state["page"] = page.title
+        view.explore.pause()
     if view.link_fault:
         st.error("This link is damaged, so it may not show what its author saw.")
         say(view.link_fault)
@@ -49,7 +51,8 @@ def run() -> None:
 def _top_bar(view: View, pages: list[st.Page]) -> None:
     """On a phone, Streamlit's own bar would hide the pages in the sidebar."""
     with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
-        st.html('<h1 class="mcfv-title">Monte Carlo prediction</h1>', width="content")
+        title = f'<h1 class="mcfv-title on-{view.page}">Monte Carlo prediction</h1>'
+        st.html(title, width="content")
         for page in pages:
             st.page_link(page)
         st.toggle("Present", **bound(view, "present"))
@@ -72,7 +75,7 @@ def _arrive(page: str) -> View:
     view.page = page
     if came_by_back_or_forward():
         links.follow(view, _query())
-        view.explore.next_play = None
+        view.explore.pause()
         st.session_state.pop("address", None)
     return view
 

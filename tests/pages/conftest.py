@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from mcfv.ui import HOME
+from tests.pages import tables
 
 
 class App:
@@ -63,7 +64,9 @@ class App:
 
     @property
     def table(self):
-        return self.at.dataframe[0].value.set_index("State")
+        if self.at.dataframe:
+            return self.at.dataframe[0].value.set_index("State")
+        return tables.as_numbers(tables.shown(self.at))
 
     @property
     def link(self):

@@ -1,7 +1,12 @@
+import gc
+import weakref
+
 import pytest
 
 import mcfv
 from mcfv.ui import HOME
+from mcfv.ui.plumbing import cache
+from mcfv.ui.state import data
 from mcfv.ui.state.samples import SAMPLES
 from tests import oracle
 
@@ -17,16 +22,16 @@ def test_it_opens_on_a_sample_whose_repeat_has_another_return(app):
         "G₀ = 6.11",
     )
     assert (repeat["state"], repeat["visit"], repeat["return"]) == ("Class", "repeat", "G₂ = 11")
-    assert "Read as: 80 episodes" in page.text
+    assert "Final first-visit values, after all 80 episodes" in page.text
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_sample_opens_at_its_gamma_and_can_be_edited(app, name):
     sample, page = SAMPLES[name], app(sample=name)
     expected = oracle.values(list(mcfv.parse(sample.text)), sample.gamma)
-    assert page.table["V(s)"].to_dict() == pytest.approx(expected)
+    assert page.table["V(s)"].to_dict() == pytest.approx(expected, abs=1e-4)
     assert page.click("Edit this sample").widget("Your episodes").value == sample.text
-    assert page.table["V(s)"].to_dict() == pytest.approx(expected)
+    assert page.table["V(s)"].to_dict() == pytest.approx(expected, abs=1e-4)
 
 
 def test_every_sample_file_is_listed():
@@ -107,7 +112,9 @@ def test_a_stated_gamma_holds_until_another_is_chosen(app):
 def test_a_world_shows_true_values_and_grows_by_one_or_a_thousand(app):
     page = app(world="loop", n="1").click("+1").click("+1,000")
     row = page.table.loc["s"]
-    assert (row["N"], row["True"], row["Error"]) == pytest.approx((1002, 10, row["V(s)"] - 10))
+    assert (row["N"], row["True"], row["Error"]) == pytest.approx(
+        (1002, 10, row["V(s)"] - 10), abs=1e-4
+    )
 
 
 def test_a_walk_through_starts_with_nothing_given_away(app):
@@ -149,3 +156,70 @@ def test_play_locks_the_episode_box_and_stops_on_leaving_the_page(app):
     page.go("compare").go("")
     assert not page.widget("Episode, of").disabled
     assert "Play" in [button.label for button in page.at.button]
+
+
+def test_play_ends_with_the_episode_box_free_and_a_way_to_restart(app):
+    page = app(episodes="A, 1", walk="0").click("Play")
+    assert page.summary == "V[A]=1.0"
+    assert not page.widget("Episode, of").disabled
+    assert page.click("Restart").link["walk"] == "0"
+    assert page.table.empty
+
+
+def test_the_first_line_leads_to_a_box_for_ones_own_episodes(app):
+    page = app().click("Use my own episodes").set("Your episodes", "A, 1")
+    assert page.summary == "V[A]=1.0"
+
+
+def test_how_it_works_and_the_link_follow_the_notation(app):
+    def prose():
+        return " ".join(element.value for element in page.at.main.markdown)
+
+    page = app()
+    assert r"G_k = R_{k} + \gamma\,G_{k+1}" in prose()
+    assert page.set("Notation", "t").link["notation"] == "t"
+    assert r"G_t = R_{t+1} + \gamma\,G_{t+1}" in prose()
+
+
+def test_the_code_is_shown_beside_a_walk_through_on_request(app):
+    page = app(walk="1")
+    assert "first_visit" not in page.text
+    assert "first_visit" in page.set("Show the code", True).text
+    assert "first_visit" not in page.set("Walk through", False).text
+
+
+def test_present_mode_plays_from_the_first_episode_and_adds_more(app):
+    page = app(world="loop", n="5", episode="4", log="1", present="1").click("+10")
+    assert page.table["N"]["s"] == 15
+    assert page.click("Play").table["N"]["s"] == 1
+
+
+def test_play_in_present_mode_turns_to_the_chart(app):
+    page = app(walk="0", present="1")
+    assert not page.at.get("vega_lite_chart")
+    assert page.click("Play").at.get("vega_lite_chart")
+
+
+def test_the_estimate_is_kept_until_gamma_or_the_kind_of_visit_changes(app, monkeypatch):
+    made, estimate = [], data.Data.estimate
+    monkeypatch.setattr(data.Data, "estimate", lambda *a: made.append(1) or estimate(*a))
+    page = app(world="loop", n="7", seed="77", walk="0").click("Next").set("Log axis", True)
+    assert len(made) == 1
+    page.set("Exact γ", 0.5).set("Every visit", True)
+    assert len(made) == 3
+
+
+def test_no_control_keeps_episodes_that_the_cache_has_let_go(app, monkeypatch):
+    held, seen, estimate = {}, [], data.Data.estimate
+
+    def note(loaded, view):
+        seen.append(weakref.ref(loaded.episodes))
+        return estimate(loaded, view)
+
+    monkeypatch.setattr(cache, "_held", lambda: held)
+    monkeypatch.setattr(data.Data, "estimate", note)
+    page = app(world="gridworld", n="9", seed="78", walk="0").click("Play")
+    held.clear()
+    gc.collect()
+    assert [episodes() for episodes in seen] == [None]
+    assert page.click("Next").link["episode"] == "2"

@@ -18,7 +18,7 @@ def no_settings(monkeypatch, tmp_path):
 
 def allowed(host=None, public=None):
     """The allowed hosts other than loopback, which must be among them."""
-    hosts = server.settings(host, public, large=False)["STREAMLIT_SERVER_ALLOWED_HOSTS"].split()
+    hosts = server.settings(host, public)["STREAMLIT_SERVER_ALLOWED_HOSTS"].split()
     assert hosts[-3:] == ["localhost", "127.0.0.1", "::1"]
     return hosts[:-3]
 
@@ -41,7 +41,7 @@ def test_an_operators_own_hosts_are_kept(place, monkeypatch, tmp_path):
 
 
 def test_plain_http_gets_no_cookie_that_a_browser_would_drop():
-    assert "COOKIE" not in str(server.settings(None, urlsplit("http://example.edu"), large=False))
+    assert "COOKIE" not in str(server.settings(None, urlsplit("http://example.edu")))
 
 
 def test_a_busy_port_is_passed_over_unless_it_was_asked_for():

@@ -1,169 +1,222 @@
 """The Explore page: an episode, its returns and first visits, the averages, and convergence."""
 
-from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from mcfv import export
-from mcfv.charts.convergence import MOST_DOTS, convergence
-from mcfv.charts.heatmap import grid_of, heat_maps
+from mcfv.charts.convergence import convergence
+from mcfv.charts.figure import Figure
+from mcfv.charts.standalone import Panels
 from mcfv.estimation import Estimate
-from mcfv.ui.panels import controls, strip, values, walk
+from mcfv.ui.panels import about, code, controls, exports, maps, strip, values, walk
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.cache import cached
-from mcfv.ui.plumbing.display import chart, px, say, zoom
+from mcfv.ui.plumbing.display import chart, fill_height, filling, px, say, zoom
 from mcfv.ui.state import data
 from mcfv.ui.state.view import View, current
+from mcfv.walkthrough import Cursor
 
-_HOW_IT_WORKS = r"""
-**The return** from a step is its reward plus the discounted return from the next step, and is 0
-after the end. So work backwards:
+_BYTES_A_STEP = 32  # an estimate's returns, and the episodes that it keeps alive
+_BYTES_A_STATE = 150
+_MAP_ON_A_SLIDE = 295
 
-$$
-G_k = R_k + \gamma\,G_{k+1}
-$$
 
-**The value** of a state is estimated by the mean of the returns from its *first* visit in each of
-the $N(s)$ episodes that contain it:
+@dataclass(frozen=True)
+class Results:
+    """Everything on the page that depends on γ."""
 
-$$
-V(s) = \frac{1}{N(s)} \sum G_{\text{first visit to } s}
-$$
-
-$V$ estimates $v_\pi$, the expected return under whatever policy produced the episodes. The 95%
-interval appears once a state has 10 returns that are not all equal, and is rough below 30.
-
-**Rewards** stand on the arrows: $R_k$ is received on leaving $S_k$. Sutton & Barto call the same
-number $R_{k+1}$.
-"""
+    whole: Estimate
+    so_far: Estimate
+    """As far as the walk-through has got, or else the whole."""
+    table: pd.DataFrame
+    true: "pd.Series[float] | None"
+    cursor: Cursor | None
 
 
 def page() -> None:
     view = current()
+    if not view.present:
+        about.opening_line(view)
     loaded = data.get(view)
     if loaded is None:
         return
-    result = loaded.estimate(view)
-    cursor = walk.cursor(view, loaded.episodes)
+    results = _results(view, loaded, walk.cursor(view, loaded.episodes))
+    if view.present:
+        _slide(view, loaded, results)
+    else:
+        _whole_story(view, loaded, results)
+    if view.explore.playing:
+        with st.container(key="unseen"):
+            walk.beat(view)
+
+
+def _results(view: View, loaded: data.Data, cursor: Cursor | None) -> Results:
+    size = _BYTES_A_STEP * loaded.episodes.n_steps + _BYTES_A_STATE * len(loaded.episodes.labels)
+    key = loaded.key, loaded.gamma, view.every
+    whole = cached("Estimating", key, lambda _: loaded.estimate(view), lambda _: size)
+    so_far = whole.until(cursor.seen) if cursor else whole
+    true = loaded.world.true_values(loaded.gamma) if loaded.world else None
+    return Results(whole, so_far, so_far.table(), true, cursor)
+
+
+# The layouts
+
+
+def _whole_story(view: View, loaded: data.Data, results: Results) -> None:
     with controls.row():
         controls.gamma(view, loaded.gamma)
         controls.episode(view, loaded.episodes)
-        st.toggle("Every visit", **bound(view, "every"))
-        st.toggle(
-            "Walk through", **bound(view.explore, "walking", then=partial(walk.restart, view))
-        )
-        _export_menu(result)
+        _switches(view)
+        export_slot = st.container(width="content")
     with st.container(gap="xsmall"):
-        if cursor:
-            walk.buttons(view, cursor)
-        strip.show(view, result, cursor)
+        _walk_controls(view, results.cursor)
+        with _beside_code(view, results):
+            strip.show(view, results.whole, results.cursor)
 
-    seen = cursor.seen if cursor else None
-    so_far = result if seen is None else result.until(seen)
-    table = so_far.table()
-    true = loaded.world.true_values(loaded.gamma) if loaded.world else None
-    left, right = st.container(key="results").columns([3, 2] if true is None else [6, 5])
+    left, right = st.container(key="results").columns([6, 5] if loaded.world else [3, 2])
     with left.container(gap="xsmall"):
-        states = _chart(view, loaded, result, table, true, seen)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            states = _chart_controls(view, loaded)
+        figure = _chart(view, loaded, results, states)
     with right.container(gap="xsmall"):
-        values.show(so_far, table, true, states, cursor)
-    values.summary(so_far, len(table))
-    with st.expander("How it works"):
-        st.markdown(_HOW_IT_WORKS)
+        _values(results, states)
+    with export_slot:
+        exports.menu(view, results.so_far, figure)
+    values.summary(results.so_far, len(results.table))
+    about.how_it_works(view)
 
 
-def _chart(
-    view: View,
-    loaded: data.Data,
-    result: Estimate,
-    table: pd.DataFrame,
-    true: "pd.Series[float] | None",
-    seen: int | None,
-) -> list[str]:
-    """Show the chart under its controls. Returns the states that it draws as lines."""
-    episodes, place = loaded.episodes, view.place
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    with bar:
-        (grid,) = cached(
-            "Laying out", loaded.key, lambda _: (grid_of(episodes.labels, loaded.state_parts),), len
-        )
-        if grid is not None:
-            st.toggle("Heat map", **bound(view.explore, "heat_map"))
-    if grid is not None and view.explore.heat_map:
-        panels = heat_maps(grid, table, zoom())
-        for start in range(0, len(panels), 2):
-            pair = panels[start : start + 2]
-            for column, (title, figure) in zip(st.columns(min(len(panels), 2)), pair, strict=False):
-                with column.container(gap="xxsmall"):
-                    if title:
-                        say(title, "small")
-                    chart(figure)
-        return []
-
-    with bar:
-        controls.one_state(
-            episodes,
-            "Focus on one state",
-            place.focus,
-            partial(setattr, place, "focus"),
-            index=None,
-            placeholder="Focus on a state",
+def _slide(view: View, loaded: data.Data, results: Results) -> None:
+    """Present mode: either the episode or the chart, with the controls that it needs."""
+    explore = view.explore
+    if explore.subject is None:
+        is_about_chart = explore.heat_map or view.log or view.place.focus
+        explore.subject = "chart" if is_about_chart else "episode"
+    with controls.row():
+        st.segmented_control(
+            "Show",
+            ["episode", "chart"],
+            format_func=str.title,
+            required=True,
             label_visibility="collapsed",
-            width=px(165),
+            **bound(explore, "subject"),
         )
-        states = controls.states(view, episodes)
-        st.toggle("Log axis", **bound(view, "log"))
+        controls.gamma(view, loaded.gamma)
+        if explore.subject == "episode":
+            controls.episode(view, loaded.episodes)
+        _switches(view)
+    if explore.subject == "episode":
+        _episode_slide(view, results)
+    else:
+        _chart_slide(view, loaded, results)
+
+
+def _episode_slide(view: View, results: Results) -> None:
+    _walk_controls(view, results.cursor)
+    with _beside_code(view, results):
+        strip.show(view, results.whole, results.cursor)
+        with filling("values"), st.container(gap="xxsmall"):
+            _values(results, [])
+
+
+def _chart_slide(view: View, loaded: data.Data, results: Results) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        walk.play_buttons(view, results.cursor)
+        if loaded.world:
+            controls.more_episodes(view, loaded.world)
+        states = _chart_controls(view, loaded)
+    if not states:  # a map's squares are its table
+        _chart(view, loaded, results, states)
+        return
+    left, right = st.container(key="results").columns([3, 2])
+    with left.container(gap="xxsmall"):
+        _chart(view, loaded, results, states)
+    with right, filling("values"), st.container(gap="xxsmall"):
+        _values(results, states)
+
+
+# The controls
+
+
+def _switches(view: View) -> None:
+    st.toggle("Every visit", **bound(view, "every"))
+    st.toggle("Walk through", **bound(view.explore, "walking", then=partial(walk.switch, view)))
+
+
+def _walk_controls(view: View, cursor: Cursor | None) -> None:
+    if cursor is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        walk.step_buttons(view)
+        walk.play_buttons(view, cursor)
+        st.toggle("Show the code", **bound(view.explore, "code"))
+        with st.container(key="keys", width="content"):
+            st.caption("Keys: ← and → or a clicker, and ↓ to finish.", width="content")
+
+
+def _chart_controls(view: View, loaded: data.Data) -> list[str]:
+    """Returns the states to draw as lines: none, if there is to be a map."""
+    place = view.place
+    if maps.available(view, loaded) and st.toggle("Heat map", **bound(view.explore, "heat_map")):
+        maps.controls(view, loaded)
+        return []
+    controls.one_state(
+        loaded.episodes,
+        "Focus on one state",
+        place.focus,
+        partial(setattr, place, "focus"),
+        index=None,
+        placeholder="Focus on a state",
+        label_visibility="collapsed",
+        width=px(165),
+    )
+    states = controls.states(view, loaded.episodes)
+    st.toggle("Log axis", **bound(view, "log"))
     if place.focus and place.focus not in states:
-        states = [*states, place.focus]
+        return [*states, place.focus]
+    return states
+
+
+# The results
+
+
+def _beside_code(view: View, results: Results) -> AbstractContextManager[None]:
+    """Show the code, if it is asked for. Returns the room that is left beside it."""
+    is_shown = view.explore.code and results.cursor is not None
+    room, *beside = st.container(key="episode").columns(2 if is_shown else 1)
+    if is_shown:
+        with beside[0]:
+            code.show(results.whole, results.cursor)
+    return room.container(gap="xsmall")
+
+
+def _values(results: Results, drawn: list[str]) -> None:
+    values.show(results.so_far, results.table, results.true, drawn, results.cursor)
+
+
+def _chart(view: View, loaded: data.Data, results: Results, states: list[str]) -> Figure | Panels:
+    if not states:
+        return maps.show(view, loaded, results.table, px(_MAP_ON_A_SLIDE) if view.present else None)
     figure = convergence(
-        result,
+        results.whole,
         states,
-        place.episode,
-        focus=place.focus,
-        true=true,
-        seen=seen,
+        view.place.episode,
+        focus=view.place.focus,
+        true=results.true,
+        seen=results.cursor.seen if results.cursor else None,
         log=view.log,
         zoom=zoom(),
+        height=fill_height(),
     )
-    chart(
-        figure,
-        fill="lines",
-        key="chart",
-        selection_mode="pick",
-        on_select=partial(_follow_click, view),
-    )
-    legend = [] if true is None else ["Dashed lines are the true values."]
-    if place.focus:
-        many = len(result.visits_to(place.focus)) > MOST_DOTS
-        legend.append(f"Dots are {'some of ' if many else ''}the returns that the line averages.")
-        legend.append("" if view.every else "The band is the 95% interval, from 10 returns on.")
-    say(" ".join(legend) or "Click the chart to open an episode.", "small")
-    return states
+    on_click = partial(_follow_click, view)
+    chart(figure, fill="lines", key="chart", selection_mode="pick", on_select=on_click)
+    say(figure.caption or "Click the chart to open an episode.", "small")
+    return figure
 
 
 def _follow_click(view: View) -> None:
     for point in st.session_state["chart"]["selection"]["pick"]:
         controls.go_to_episode(view, int(point["x"]))
-
-
-def _export_menu(result: Estimate) -> None:
-    tables: dict[str, Callable[[], pd.DataFrame]] = {
-        "Values": lambda: result.table().reset_index(),
-        "Returns": result.steps,
-        "History": result.history,
-    }
-
-    def csv(name: str) -> bytes:
-        return "\ufeff".encode() + export.to_csv(tables[name]())  # the mark tells Excel it is UTF-8
-
-    button = partial(st.download_button, on_click="ignore", type="tertiary")
-    menu = st.popover("Export", key="export", on_change="rerun")
-    if not menu.open:
-        return
-    with menu:
-        for name, what in zip(tables, ("by state", "by step", "of the estimates"), strict=True):
-            button(f"{name} {what} (CSV)", partial(csv, name), f"{name.lower()}.csv", "text/csv")
-        episodes = partial(export.to_json, result.episodes)
-        button("Episodes (JSON)", episodes, "episodes.json", "application/json")

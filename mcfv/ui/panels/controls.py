@@ -1,11 +1,12 @@
 """Controls that several pages share."""
 
+import weakref
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.charts.palette import PALETTE, first_states
 from mcfv.curves import most_visited
@@ -20,7 +21,7 @@ from mcfv.worlds import World
 _MOST_OPTIONS = 1_000
 
 
-def row() -> DeltaGenerator:
+def row() -> AbstractContextManager[None]:
     """A line of controls that wraps on a narrow screen."""
     return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
 
@@ -39,7 +40,7 @@ def gamma(view: View, value: float) -> None:
 def episode(view: View, episodes: Episodes) -> None:
     number = view.place.episode
     binding = controlled("episode", number, partial(go_to_episode, view))
-    playing = view.explore.next_play is not None  # each beat would wipe what is being typed
+    playing = view.explore.playing  # each beat would wipe what is being typed
     label = f"Episode, of {len(episodes):,}"
     st.number_input(label, 1, len(episodes), number, width=px(160), disabled=playing, **binding)
 
@@ -74,18 +75,20 @@ def one_state(
     **more: Any,
 ) -> None:
     """A box for choosing a state."""
+    held = weakref.ref(episodes)
 
     def pick(state: str | None) -> None:
-        store(state and _known(episodes, [state])[0])
+        store(state and _known(held(), [state])[0])
 
     st.selectbox(label, **_choices(episodes, label, value, pick), **more)
 
 
 def states(view: View, episodes: Episodes) -> list[str]:
     """The states to draw and, if there are many, a control for picking others."""
+    held = weakref.ref(episodes)
 
     def pick(states: list[str]) -> None:
-        view.place.states = _known(episodes, states)
+        view.place.states = _known(held(), states)
 
     shown = view.place.states or first_states(episodes)
     if len(episodes.labels) > len(PALETTE) or view.place.states:
@@ -116,7 +119,13 @@ def _choices(
     }
 
 
-def _known(episodes: Episodes, typed: list[str]) -> list[str]:
+def _known(episodes: Episodes | None, typed: list[str]) -> list[str]:
+    """The labels that were meant.
+
+    A callback lasts as long as the tab, so it holds the episodes weakly, and they may be gone.
+    """
+    if episodes is None:
+        return typed
     labels = [text if episodes.has(text) else clean_label(text) for text in typed]
     if not all(map(episodes.has, labels)):
         st.toast("There is no state of that name.")

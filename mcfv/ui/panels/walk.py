@@ -1,7 +1,12 @@
-"""The walk-through's buttons, and playing it."""
+"""The walk-through's buttons, and playing it.
+
+Streamlit keeps a button's callback for as long as the tab is open. So that it does not keep the
+episodes too, a button only asks for a move, and `cursor` makes it.
+"""
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -14,51 +19,69 @@ _SECONDS_A_BEAT = 0.6
 
 
 def cursor(view: View, episodes: Episodes) -> Cursor | None:
-    """Where the walk-through stands, or None if there is none."""
-    if not view.explore.walking:
+    """Make the moves that were asked for. Gives where the walk-through stands, if there is one."""
+    explore, place = view.explore, view.place
+    moves, explore.moves = explore.moves, []
+    if not explore.walking:
         return None
-    at = Cursor(episodes, view.place.episode, view.place.move)
-    return Cursor(episodes, at.episode, min(at.move, 2 * at.length))
-
-
-def restart(view: View) -> None:
-    view.place.move, view.explore.next_play = 0, None
-
-
-def buttons(view: View, at: Cursor) -> None:
-    """strip.js presses the first three by their keys."""
-
-    def move(how: Callable[[Cursor], Cursor]) -> None:
-        view.explore.presses += 1
-        if now := cursor(view, at.episodes):
-            new = how(now)
-            view.place.episode, view.place.move, view.explore.next_play = (
-                new.episode,
-                new.move,
-                None,
-            )
-
-    def play() -> None:
-        if not at.all_done:
-            move(Cursor.play)
-            view.explore.next_play = time.monotonic() + _SECONDS_A_BEAT / 2
-
-    @st.fragment(run_every=_SECONDS_A_BEAT)
-    def beat() -> None:
-        if view.explore.next_play is not None and time.monotonic() > view.explore.next_play:
-            play()
-            st.rerun()
-
+    at = Cursor(episodes, place.episode, place.move)
+    at = replace(at, move=min(at.move, 2 * at.length))
+    for move in moves:
+        at = move(at)
+    place.episode, place.move = at.episode, at.move
     if at.all_done:
-        view.explore.next_play = None
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("Back", "walk-back", on_click=move, args=[Cursor.back])
-        st.button("Next", "walk-next", on_click=move, args=[Cursor.next], type="primary")
-        st.button("Finish episode", "walk-finish", on_click=move, args=[Cursor.finish])
-        if view.explore.next_play is None:
-            st.button("Play", "walk-play", on_click=play, disabled=at.all_done, width=px(70))
-        else:
-            st.button("Pause", "walk-play", on_click=move, args=[lambda at: at], width=px(70))
-        st.caption("Keys: ← and → or a clicker, and ↓ to finish.", width="content")
-        if view.explore.next_play is not None:
-            beat()
+        explore.pause()
+    elif explore.playing and moves:
+        explore.next_play = time.monotonic() + _SECONDS_A_BEAT / 2
+    return at
+
+
+def switch(view: View) -> None:
+    """Call when the walk-through is turned on or off."""
+    view.place.move = 0
+    view.explore.pause()
+
+
+def step_buttons(view: View) -> None:
+    """strip.js presses these by their keys."""
+    st.button("Back", "walk-back", on_click=_ask, args=[view, Cursor.back])
+    st.button("Next", "walk-next", on_click=_ask, args=[view, Cursor.next], type="primary")
+    st.button("Finish episode", "walk-finish", on_click=_ask, args=[view, Cursor.finish])
+
+
+def play_buttons(view: View, at: Cursor | None) -> None:
+    """With no walk-through, Play begins one."""
+    if view.explore.playing:
+        st.button("Pause", "walk-play", on_click=view.explore.pause, width=px(70))
+    else:
+        at_end = at is not None and at.all_done
+        st.button("Play", "walk-play", on_click=_play, args=[view], disabled=at_end, width=px(70))
+    if at:
+        at_start = at == _start(at)
+        st.button("Restart", "walk-restart", on_click=_ask, args=[view, _start], disabled=at_start)
+
+
+@st.fragment(run_every=_SECONDS_A_BEAT)
+def beat(view: View) -> None:
+    """Call while it is playing."""
+    if view.explore.next_play is not None and time.monotonic() > view.explore.next_play:
+        view.explore.moves = [Cursor.play]
+        st.rerun()
+
+
+def _ask(view: View, move: Callable[[Cursor], Cursor]) -> None:
+    view.explore.presses += 1
+    view.explore.moves.append(move)
+    view.explore.pause()
+
+
+def _play(view: View) -> None:
+    explore = view.explore
+    explore.moves += [Cursor.play] if explore.walking else [_start, Cursor.play]
+    explore.walking, explore.next_play = True, time.monotonic()
+    if view.present:
+        explore.subject = "chart"
+
+
+def _start(at: Cursor) -> Cursor:
+    return replace(at, episode=1, move=0)

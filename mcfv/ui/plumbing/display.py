@@ -5,14 +5,14 @@ a user's text goes through `say`, `table`, `st.code` or `st.dataframe` instead.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from contextlib import AbstractContextManager
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.charts.figure import Figure
 
@@ -68,12 +68,12 @@ def number_column(values: "pd.Series[float]") -> Any:
 def chart(figure: Figure, *, fill: str = "", **more: Any) -> None:
     """In Present mode, a chart with a name in `fill` takes the height that the page leaves free."""
     spec = {**figure.spec, "datasets": dict(figure.data)}
+    draw = partial(st.vega_lite_chart, spec=spec, alt=figure.alt, width="stretch", **more)
     if fill and fill_height():
-        filling(fill).vega_lite_chart(
-            spec=spec, alt=figure.alt, width="stretch", height="stretch", **more
-        )
+        with filling(fill):
+            draw(height="stretch")
     else:
-        st.vega_lite_chart(spec=spec, alt=figure.alt, width="stretch", **more)
+        draw()
 
 
 def fill_height() -> int | None:
@@ -81,6 +81,6 @@ def fill_height() -> int | None:
     return px(_LEAST_FILLED) if st.session_state.get("enlarge") else None
 
 
-def filling(name: str) -> DeltaGenerator:
+def filling(name: str) -> AbstractContextManager[None]:
     """A container that, in Present mode, takes the height that the page leaves free."""
     return st.container(key=f"fill-{name}")

@@ -32,8 +32,8 @@ def serve(
     open_browser: bool,
     large: bool,
 ) -> None:
-    """Run the app until interrupted."""
-    os.environ.update(settings(host, public, large=large))
+    """Run the app until interrupted. With `large`, this machine's browser opens in Present mode."""
+    os.environ.update(settings(host, public))
     app = st.App(
         HOME / "app.py",
         middleware=[
@@ -56,14 +56,15 @@ def serve(
         print("mcfv is running. Stop it with Ctrl-C.")
         if public:
             print(f"  Public URL: {public.geturl()}/")
-        print(f"  Local URL: {urls[0]}", *urls[1:], sep="\n  Network URL: ", flush=True)
+        own = f"{urls[0]}/?present=1" if large else urls[0]
+        print(f"  Local URL: {own}", *urls[1:], sep="\n  Network URL: ", flush=True)
         if open_browser:
-            Thread(target=webbrowser.open, args=[urls[0]], daemon=True).start()
+            Thread(target=webbrowser.open, args=[own], daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 
-def settings(host: str | None, public: SplitResult | None, *, large: bool) -> dict[str, str]:
+def settings(host: str | None, public: SplitResult | None) -> dict[str, str]:
     """Streamlit's environment variables for what the command adds to .streamlit/config.toml."""
     chosen, hosts = {}, _operators_hosts()
     if public and public.hostname:
@@ -76,8 +77,6 @@ def settings(host: str | None, public: SplitResult | None, *, large: bool) -> di
     if not hosts and host not in (None, *_LOOPBACK):
         hosts.append("*")  # a class reaches this machine by names that it can't know
     chosen["SERVER_ALLOWED_HOSTS"] = " ".join(hosts + _LOOPBACK)
-    if large:
-        chosen["THEME_BASE_FONT_SIZE"] = "22"
     return {f"STREAMLIT_{name}": value for name, value in chosen.items()}
 
 

@@ -71,6 +71,11 @@ function slideZoom() {
   return Math.min(Math.max(1, pixels / 16), 4);
 }
 
+function openSidebarIfAsked({ target }) {
+  if (!target.closest?.(".st-key-to-sidebar button")) return;
+  document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
+}
+
 function start() {
   const app = document.querySelector(".stApp");
   const texts = openTexts();
@@ -107,6 +112,7 @@ function start() {
   }
 
   addEventListener("input", onInput, { capture: true });
+  addEventListener("click", openSidebarIfAsked);
   addEventListener("resize", onStatus);
   new MutationObserver(onStatus).observe(app, {
     attributeFilter: ["data-test-connection-state", "data-test-script-state"],

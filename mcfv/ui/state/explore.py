@@ -1,7 +1,10 @@
 """What a visitor has chosen on the Explore page."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
+
+from mcfv.walkthrough import Cursor
 
 
 @dataclass
@@ -11,7 +14,16 @@ class Explore:
     code: bool = False
     subject: Literal["episode", "chart"] | None = None
     """What fills the screen in Present mode. None until it is chosen."""
+    moves: list[Callable[[Cursor], Cursor]] = field(default_factory=list)
+    """The walk-through's moves that have been asked for, and not yet made."""
     presses: int = 0
     """Counts the walk-through's presses, so that strip.js hears even of one that moves nothing."""
     next_play: float | None = None
     """While the walk-through is playing, the time at which it adds episodes."""
+
+    @property
+    def playing(self) -> bool:
+        return self.next_play is not None
+
+    def pause(self) -> None:
+        self.next_play = None
