@@ -89,6 +89,8 @@ def test_the_four_by_three_world_is_drawn_as_in_the_book(layout):
         ("-0.45 -0.15 0.45", "-0.45 -0.15 0.15 0.45"),
         ("0.13 0.38 0.88", "0.13 0.38 0.63 0.88"),
         ("-1.07 -0.817 -0.303 -0.0471", "-1.07 -0.817 -0.56 -0.303 -0.0471"),
+        ("12 38 62 88", "12 38 62 88"),
+        ("6 19 44", "6 19 31 44"),
         ("0.1 0.25 0.47", "0.1 0.25 0.47"),
         ("1 2 1000", "1 2 1000"),
         ("'left' 'right'", "left right"),
@@ -101,9 +103,9 @@ def test_evenly_spaced_rows_that_were_not_visited_stay_as_gaps(visited, shown):
 def test_bins_keep_their_distances_whichever_are_empty():
     rng = np.random.default_rng(0)
     for _ in range(200):
-        bins, low, width = rng.integers(3, 40), rng.uniform(-5, 5), 10 ** rng.uniform(-3, 1)
+        bins, low, width = rng.integers(3, 40), rng.uniform(-5, 5), 10 ** rng.uniform(-3, 3)
         used = np.union1d(np.flatnonzero(rng.random(bins) < 0.6), [0, 1])
-        digits = 1 - int(np.floor(np.log10(width)))
+        digits = max(1 - int(np.floor(np.log10(width))), 0)
         labels = [f"({low + i * width:.{digits}f}, 0)" for i in used]
         assert grid_of(labels).rows.places.tolist() == used.tolist()
 

@@ -17,6 +17,10 @@ from mcfv.layout import Layout
 MOST_VALUES = 64
 """The most rows, and the most columns."""
 MOST_PANELS = 6
+_COARSE_SCALE = 5
+"""Whole numbers in smaller steps than this are more likely squares, with some missed."""
+_WIDE_BIN = 9
+"""Only bins at least this far apart are named by whole numbers."""
 _TUPLE = re.compile(r"\(([^,()]+), ([^,()]+)(?:, ([^,()]+))?\)")
 _WHOLE = re.compile(r"(0|[1-9][0-9]{0,8})(\.0)?")
 _NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
@@ -145,12 +149,7 @@ def _with_gaps(labels: list[str]) -> list[str]:
     gaps = [b - a for a, b in pairwise(values)]
     if min(gaps) <= 0:
         return labels
-    if all(label.lstrip("-").isdigit() for label in labels):
-        step: float = math.gcd(*map(int, gaps))
-        if step < 5 and sum(gaps) < MOST_VALUES:  # more likely squares missed than a coarse scale
-            step = 1
-    else:  # such as the midpoints of bins, which rounding leaves a little uneven
-        step = float(np.mean([gap for gap in gaps if gap < 1.5 * min(gaps)]))
+    step = _step(gaps, are_whole=all(label.lstrip("-").isdigit() for label in labels))
     if sum(gaps) / step > MOST_VALUES - 0.5:
         return labels
     places = np.cumsum([0, *(round(gap / step) for gap in gaps)])
@@ -163,3 +162,15 @@ def _with_gaps(labels: list[str]) -> list[str]:
     for place, label in zip(places, labels, strict=True):
         filled[place] = label
     return filled if len(set(filled)) == len(filled) else labels
+
+
+def _step(gaps: list[float], are_whole: bool) -> float:
+    """The likeliest distance from one row to the next, given those between the visited ones."""
+    if are_whole:
+        common = math.gcd(*map(int, gaps))
+        if common >= _COARSE_SCALE:
+            return common
+        if min(gaps) < _WIDE_BIN:
+            return 1 if sum(gaps) < MOST_VALUES else common
+    # Such as the midpoints of bins, which rounding leaves a little uneven.
+    return float(np.mean([gap for gap in gaps if gap < 1.5 * min(gaps)]))

@@ -11,7 +11,7 @@ from mcfv.charts.palette import INK
 
 _TOP, _BOTTOM = 1.6, 3.5
 """Margins, in ems."""
-_NARROWEST_PLOT = 15
+_NARROWEST_PLOT = 13
 """Where the names would leave fewer ems than this, as on a phone, they are shortened further."""
 
 

@@ -14,11 +14,10 @@ from mcfv.charts.text import in_full, largest
 from mcfv.episodes import Floats, Ints, count
 from mcfv.ui.panels import tables
 from mcfv.ui.plumbing.binding import bound, controlled
-from mcfv.ui.plumbing.display import px
 from mcfv.ui.state.place import Browse
 
 PAGE = 100
-_MOST_WITHOUT_CONTROLS = 9
+_MOST_WITHOUT_CONTROLS = 12
 """As many rows as are in view at once."""
 _BY_STATE = "In state order"
 
@@ -77,6 +76,7 @@ def html(
 
 
 def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse) -> None:
+    """For a long table: a box to find states, a choice of order, and its pages."""
     if len(states) <= _MOST_WITHOUT_CONTROLS:
         return
     found, orders = _found(states, browse.find), [_BY_STATE, *_orders(columns)]
@@ -88,7 +88,7 @@ def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="browse"):
         st.text_input(
             "Find a state",
-            placeholder="Find a state",
+            placeholder=f"Find in {len(states):,} states",
             label_visibility="collapsed",
             **bound(browse, "find", then=to_first_page),
         )
@@ -98,14 +98,9 @@ def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse)
         if (pages := _pages(found)) > 1:
             page = min(browse.page, pages)
             binding = controlled(f"page-{pages}", page, partial(setattr, browse, "page"))
-            st.number_input(
-                "Page", 1, pages, page, label_visibility="collapsed", width=px(130), **binding
-            )
-    if pages > 1:
-        rows = f"{(page - 1) * PAGE + 1:,} to {min(page * PAGE, len(found)):,}"
-        st.caption(f"Page {page:,} of {pages:,}: {rows} of {count(len(found), 'state')}.")
-    elif browse.find.strip():
-        st.caption(f"Found {len(found):,} of {count(len(states), 'state')}.")
+            st.pagination(pages, max_visible_pages=5, **binding)
+        if browse.find.strip():
+            st.caption(f"Found {len(found):,} of {count(len(states), 'state')}.")
 
 
 def _found(states: "pd.Index[str]", text: str) -> Ints:

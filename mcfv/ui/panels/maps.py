@@ -1,5 +1,6 @@
 """The heat map, and the controls that make it look like the visitor's own grid."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -25,21 +26,21 @@ _BYTES_A_STATE = 200
 
 def available(view: View, loaded: Data) -> bool:
     """Whether the states make a map, or would with a width."""
-    return _takes_width(loaded) or _grid(view, loaded) is not None
+    return _takes_width(view, loaded) or _grid(view, loaded) is not None
 
 
 def controls(view: View, loaded: Data) -> None:
     """A width, if the states are plain numbers, and the switches that turn the map."""
     place, usual = view.place, _usual(loaded)
-    if _takes_width(loaded):
+    if _takes_width(view, loaded):
+        st.caption("Squares in a row", width="content")
         st.number_input(
             "Squares in a row",
             1,
             MOST_VALUES,
             place.width,
-            placeholder="Squares in a row",
             label_visibility="collapsed",
-            width=px(190),
+            width=px(125),
             **bound(place, "width"),
         )
 
@@ -80,12 +81,15 @@ def _usual(loaded: Data) -> Layout:
     return loaded.world.layout if loaded.world else usual_layout(loaded.episodes.state_fields)
 
 
-def _takes_width(loaded: Data) -> bool:
-    return takes_width(loaded.episodes.labels)
+def _takes_width(view: View, loaded: Data) -> bool:
+    """The midpoints of bins may be whole numbers, but they don't number squares."""
+    return not view.place.options.bins and takes_width(loaded.episodes.labels)
 
 
 def _grid(view: View, loaded: Data) -> Grid | None:
     episodes, layout = loaded.episodes, view.place.layout(_usual(loaded))
+    if not _takes_width(view, loaded):
+        layout = replace(layout, width=None)
     (grid,) = cached(  # in a tuple, since the cache takes None for a miss
         "Laying out",
         (loaded.key, layout),

@@ -75,12 +75,14 @@ def columns(result: Estimate, table: pd.DataFrame, true: "pd.Series[float] | Non
 
 def notes(result: Estimate, table: pd.DataFrame) -> list[str]:
     """What cutting episodes off did, and why intervals are rough or missing. No user's text."""
+    if table.empty:
+        return ["No state has an estimate yet."]
     sentences = result.notes()
     if result.visits == "every":
         sentences.append("Every-visit returns are not independent, so they have no interval.")
     elif table["rough"].to_numpy().any():
-        sentences.append(f"~ marks a rough interval, from fewer than {ROUGH_BELOW} returns.")
-    elif len(table) and not _has_intervals(table) and not result.withheld.any():
+        sentences.append(f"* Rough, since it rests on fewer than {ROUGH_BELOW} returns.")
+    elif not _has_intervals(table) and not result.withheld.any():
         sentences.append(f"A 95% interval needs {FEWEST_RETURNS} returns that are not all equal.")
     return sentences
 
@@ -97,7 +99,7 @@ def _intervals(result: Estimate, table: pd.DataFrame, size: float) -> Column:
         cells = []
         for row, text in zip(rows, in_full(margin[rows], size), strict=True):
             if text:
-                cells.append(f"~ ±{text}" if rough[row] else f"±{text}")
+                cells.append(f"* ±{text}" if rough[row] else f"±{text}")
             else:
                 cells.append("withheld" if withheld[row] else "")
         return cells
