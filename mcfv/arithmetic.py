@@ -114,10 +114,10 @@ def average_equations(result: Estimate, episode: int, k: int) -> list[str]:
     steps = steps[: steps.searchsorted(step, "right")]
     n, sums = len(steps), result.returns[steps].cumsum()
     value, gain = number(sums[-1] / n), result.returns[step]
+    so_far = f"{value_of(state)} so far"
     if steps[-1] != step:
         return [
-            f"A repeat: {state} was first visited at step {steps[-1] - span.start:,}, "
-            f"so {value_of(state)} stays {value}.",
+            f"A repeat of step {steps[-1] - span.start:,}: {so_far} stays {value}.",
             "This step's reward still counts in the returns before it.",
         ]
     update = f"V ← G = {value}, since this is its first return"
@@ -125,7 +125,7 @@ def average_equations(result: Estimate, episode: int, k: int) -> list[str]:
         old = sums[-2] / (n - 1)
         numbers = f"{number(old)} + ({number(gain)} − {_term(old)}) / {n:,}"
         update = f"V ← V + (G − V)/N = {numbers} = {value}"
-    return [f"{value_of(state)} = {_mean(result.returns[steps])} = {value}", update]
+    return [f"{so_far} = {_mean(result.returns[steps])} = {value}", update]
 
 
 def abridged(term: Callable[[int], str], n: int, most: int) -> list[str]:

@@ -11,6 +11,9 @@ from mcfv.walkthrough import Cursor
 
 SOURCE = tuple(inspect.getsource(textbook.first_visit).splitlines())
 
+FIRST_VISIT_ONLY = frozenset(i for i, line in enumerate(SOURCE) if "seen" in line)
+"""The places of the lines without which the loop counts every visit."""
+
 _MOST_ITEMS = 5
 
 
@@ -25,11 +28,11 @@ class Moment:
 
 
 def moment(result: Estimate, cursor: Cursor) -> Moment:
-    """Where the loop stands at the cursor. It is read off a first-visit estimate, not run."""
+    """Where the loop stands at the cursor. It is read off the estimate, not run."""
     data, k = result.episodes, cursor.step
     if k is None:
         zeros = _items(lambda _: "0", cursor.length + 1)
-        return Moment(_line("G = "), {"gamma": exact(result.gamma), "G": f"[{zeros}]"})
+        return Moment(line_of("G = "), {"gamma": exact(result.gamma), "G": f"[{zeros}]"})
 
     start = data.span(cursor.episode).start
     step = start + k
@@ -40,20 +43,21 @@ def moment(result: Estimate, cursor: Cursor) -> Moment:
         variables["gamma"] = exact(result.gamma)
         variables["G[k + 1]"] = number(result.returns[step + 1] if k + 1 < cursor.length else 0.0)
         variables["G[k]"] = number(result.returns[step])
-        return Moment(_line("G[k] = "), variables)
+        return Moment(line_of("G[k] = "), variables)
 
-    visits = data.first_visits
-    steps, codes = visits.before(step + 1)
-    seen = codes[steps.searchsorted(start) :]
+    visits = result.chosen
     own = visits.of(code)
     n = int(own.searchsorted(step, "right"))
     variables["G[k]"] = number(result.returns[step])
-    variables["seen"] = "{" + _items(lambda i: data.labels[seen[i]], len(seen)) + "}"
+    if result.visits == "first":
+        steps, codes = visits.before(step + 1)
+        seen = codes[steps.searchsorted(start) :]
+        variables["seen"] = "{" + _items(lambda i: data.labels[seen[i]], len(seen)) + "}"
     variables["returns[state]"] = f"[{_items(lambda i: number(result.returns[own[i]]), n)}]"
-    return Moment(_line("returns.setdefault" if visits.counted[step] else "if state"), variables)
+    return Moment(line_of("returns[state]" if visits.counted[step] else "if state"), variables)
 
 
-def _line(beginning: str) -> int:
+def line_of(beginning: str) -> int:
     """The place of the one line that begins so."""
     (place,) = (i for i, line in enumerate(SOURCE) if line.lstrip().startswith(beginning))
     return place

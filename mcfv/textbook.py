@@ -1,9 +1,14 @@
 """First-visit Monte Carlo prediction as the plain loop. `mcfv.estimate` does the same, faster."""
 
+from collections import defaultdict
 
-def first_visit(episodes: list[list[tuple[object, float]]], gamma: float) -> dict[object, float]:
-    """Each state's value, from lists of (state, reward) pairs."""
-    returns: dict[object, list[float]] = {}
+Episode = list[tuple[object, float]]
+Values = dict[object, float]
+
+
+def first_visit(episodes: list[Episode], gamma: float) -> Values:
+    """An episode lists (state, reward) pairs."""
+    returns = defaultdict(list)
     for episode in episodes:
         G = [0.0] * (len(episode) + 1)
         for k in reversed(range(len(episode))):
@@ -13,5 +18,5 @@ def first_visit(episodes: list[list[tuple[object, float]]], gamma: float) -> dic
         for k, (state, _) in enumerate(episode):
             if state not in seen:
                 seen.add(state)
-                returns.setdefault(state, []).append(G[k])
+                returns[state].append(G[k])
     return {s: sum(g) / len(g) for s, g in returns.items()}

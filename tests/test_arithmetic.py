@@ -20,15 +20,15 @@ def test_a_long_sum_keeps_its_first_and_last_terms():
 
 def test_an_average_is_written_as_a_mean_and_as_an_update():
     assert average_equations(estimate(CLASSIC, 1), 2, 0) == [
-        "V(B) = (−3 − 2) / 2 = −2.5",
+        "V(B) so far = (−3 − 2) / 2 = −2.5",
         "V ← V + (G − V)/N = −3 + (−2 − (−3)) / 2 = −2.5",
     ]
 
 
 def test_a_repeat_moves_the_average_only_when_every_visit_counts():
     first, every = (average_equations(estimate(CLASSIC, 1, v), 1, 1)[0] for v in ("first", "every"))
-    assert first == "A repeat: A was first visited at step 0, so V(A) stays 2."
-    assert every == "V(A) = (2 − 1) / 2 = 0.5"
+    assert first == "A repeat of step 0: V(A) so far stays 2."
+    assert every == "V(A) so far = (2 − 1) / 2 = 0.5"
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,63 @@
-"""The Learn page: the method from nothing, in a few short steps."""
+"""The Learn page: the method from nothing, in a few short steps on one story."""
+
+from functools import partial
 
 import streamlit as st
 
-from mcfv.estimation import estimate
-from mcfv.ui.panels import code
-from mcfv.worlds import WORLDS
+from mcfv.ui.lessons import steps
+from mcfv.ui.pages import explore, practice
+from mcfv.ui.plumbing.display import asset
+from mcfv.ui.state.learn import LESSONS
+from mcfv.ui.state.view import View, current
 
 
 def page() -> None:
-    st.subheader("The whole method", anchor=False)
-    code.show(estimate(WORLDS["student"].sample(1)), None)
+    view = current()
+    lesson = view.learn.lesson
+    title, teach = list(steps.STEPS.items())[lesson - 1]
+    st.html(f"<style>{asset('lessons/learn.css')}</style>")
+    with st.container(key="learn"):
+        _contents(view)
+        st.subheader(f"{lesson}. {title}", anchor=False)
+        with st.container(key="lesson"):
+            is_done = teach(view)
+        with st.container(key="learn-onward", horizontal=True, gap="xsmall"):
+            if lesson < LESSONS:
+                _next(view, is_done)
+            else:
+                _leave(view)
+        if lesson > 1:  # the first has them in its text
+            steps.rules()
+    scroll = st.components.v2.component("mcfv_scroll", js=asset("lessons/scroll.js"))
+    scroll(key="learn-scroll", data={"lesson": lesson, "progress": repr(view.learn)})
+
+
+def _contents(view: View) -> None:
+    with st.container(key="learn-steps", horizontal=True, gap="xsmall", wrap=False):
+        for lesson in range(1, LESSONS + 1):
+            st.button(
+                str(lesson),
+                type="primary" if lesson == view.learn.lesson else "secondary",
+                width="stretch",
+                on_click=partial(setattr, view.learn, "lesson", lesson),
+            )
+
+
+def _next(view: View, is_done: bool) -> None:
+    lesson = view.learn.lesson
+    following = list(steps.STEPS)[lesson].lower()
+    st.button(
+        f"Next: {following}" if is_done else "Skip ahead",
+        type="primary" if is_done else "tertiary",
+        width="stretch" if is_done else "content",
+        on_click=partial(setattr, view.learn, "lesson", lesson + 1),
+    )
+
+
+def _leave(view: View) -> None:
+    if st.button("Solve a problem", type="primary", width="stretch"):
+        view.practice.level, view.practice.problem = 3, 1
+        st.switch_page(st.Page(practice.page, url_path="practice"))
+    if st.button("Use my own episodes", "to-sidebar", width="stretch"):
+        view.switch_to("paste")
+        st.switch_page(st.Page(explore.page, default=True))

@@ -1,5 +1,6 @@
 """The method's source, with the line of the walk-through's move lit and its variables' values."""
 
+from collections.abc import Container
 from html import escape
 
 import streamlit as st
@@ -9,24 +10,43 @@ from mcfv.estimation import Estimate
 from mcfv.ui.plumbing.display import asset
 from mcfv.walkthrough import Cursor
 
+_EVERY_VISIT = '<div class="note">Every visit: the loop runs without the lines struck out.</div>'
+
 
 def show(result: Estimate, cursor: Cursor | None) -> None:
-    """With no cursor, the source is shown by itself."""
-    moment = listing.moment(result, cursor) if cursor else None
-    lines = "".join(
-        _line(text, is_lit=moment is not None and i == moment.line)
-        for i, text in enumerate(listing.SOURCE)
-    )
-    variables = "".join(
-        f"<span>{escape(name)} = <b>{escape(value)}</b></span>"
-        for name, value in (moment.variables if moment else {}).items()
-    )
-    st.html(
-        f'<style>{asset("panels/code.css")}</style><div class="mcfv-code">'
-        f'<div class="source">{lines}</div><div class="variables">{variables}</div></div>'
-    )
+    """The loop that gives this estimate and, with a cursor, where it stands."""
+    lit, below = None, ""
+    if cursor:
+        moment = listing.moment(result, cursor)
+        lit, below = moment.line, _variables(moment.variables)
+    if result.visits == "every":
+        _draw(_source(lit, listing.FIRST_VISIT_ONLY, _EVERY_VISIT) + below)
+    else:
+        _draw(_source(lit) + below)
 
 
-def _line(text: str, is_lit: bool) -> str:
-    tag = "mark" if is_lit else "div"
-    return f"<{tag}>{escape(text)}</{tag}>"
+def source(lit: int | None) -> None:
+    """The source by itself, with the line in this place lit."""
+    _draw(_source(lit))
+
+
+def _source(lit: int | None, struck: Container[int] = (), note: str = "") -> str:
+    lines = []
+    for i, line in enumerate(listing.SOURCE):
+        text, tag = line.lstrip(), "span"
+        if i == lit:
+            tag = "mark"
+        elif i in struck:
+            tag = "s"
+        lines.append(f'<{tag} style="--indent: {len(line) - len(text)}">{escape(text)}</{tag}>')
+    return f'<div class="source">{"".join(lines)}{note}</div>'
+
+
+def _variables(variables: dict[str, str]) -> str:
+    items = (f"<span>{name} = <b>{escape(value)}</b></span>" for name, value in variables.items())
+    return f'<div class="variables">{"".join(items)}</div>'
+
+
+def _draw(html: str) -> None:
+    style = asset("panels/code.css")
+    st.html(f'<style>{style}</style><div class="mcfv-code"><div>{html}</div></div>')

@@ -26,12 +26,12 @@ function drawChain(chain, data, choose) {
     button.classList.toggle("counts", step.counts);
     button.classList.toggle("muted", Boolean(step.visit) && !step.counts);
     button.ariaPressed = step.k === data.chosen;
-    button.disabled = data.walking;
+    button.disabled = !data.choosable;
     button.onclick = () => choose(step.k);
     const summed = data.chosen !== null && step.k >= data.chosen;
     add(add(link, "span", "arrow"), "span", summed ? "reward summed" : "reward", step.reward);
   }
-  add(chain, "li", "end", data.steps.at(-1).k === data.length - 1 ? "end" : "…");
+  add(chain, "li", "end", data.end);
 }
 
 function drawPager(pager, data, choose) {
@@ -93,18 +93,7 @@ function listenForKeys() {
   return { pressNext, stop: () => stop.abort() };
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".strip") ?? add(parentElement, "div", "strip");
-  const focused = parentElement.activeElement?.classList[0];
-  const scrolled = root.querySelector(".chain")?.scrollLeft ?? 0;
-  const choose = (step) => setTriggerValue("step", step);
-
-  root.replaceChildren();
-  const chain = add(root, "ol", "chain");
-  chain.ariaLabel = `Episode ${data.episode}`;
-  drawChain(chain, data, choose);
-  if (data.length > data.page && !data.walking) drawPager(add(root, "div", "pager"), data, choose);
-  const panels = add(root, "div", "panels");
+function drawPanels(panels, data) {
   for (const [heading, ...lines] of data.panels) {
     const panel = add(panels, "div", "panel");
     add(panel, "div", "heading", heading);
@@ -112,14 +101,32 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const fit = Math.max(panel.clientWidth / panel.scrollWidth, 0.75);
     if (fit < 1) panel.style.fontSize = `${fit - 0.01}em`;
   }
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".strip") ?? add(parentElement, "div", "strip");
+  const focused = parentElement.activeElement?.classList[0];
+  const place = [...root.querySelectorAll(".step")].indexOf(parentElement.activeElement);
+  const scrolled = root.querySelector(".chain")?.scrollLeft ?? 0;
+  const choose = (step) => setTriggerValue("step", step);
+
+  root.replaceChildren();
+  root.classList.toggle("bare", !data.panels);
+  root.classList.toggle("walking", Boolean(data.walking));
+  if (data.title) add(root, "div", "title", data.title);
+  const chain = add(root, "ol", "chain");
+  chain.ariaLabel = `Episode ${data.episode}`;
+  drawChain(chain, data, choose);
+  if (data.length > data.page && !data.walking) drawPager(add(root, "div", "pager"), data, choose);
+  if (data.panels) drawPanels(add(root, "div", "panels"), data);
 
   // Keep the chosen step in view, and the keyboard where it was.
   const chosen = chain.querySelector("[aria-pressed=true]");
   const { offsetLeft, offsetWidth } = chosen?.parentElement ?? chain.lastChild;
-  const atLeast = offsetLeft + offsetWidth + 90 - chain.clientWidth;
+  const atLeast = offsetLeft + offsetWidth + chain.lastChild.offsetWidth * 2 - chain.clientWidth;
   chain.scrollLeft = Math.min(Math.max(scrolled, atLeast), offsetLeft - 20);
   if (focused) {
-    (focused === "step" ? chosen : root.querySelector(`.${focused}`))?.focus({ preventScroll: true });
+    root.querySelectorAll(`.${focused}`)[Math.max(place, 0)]?.focus({ preventScroll: true });
   }
 
   if (data.walking) {

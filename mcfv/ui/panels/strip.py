@@ -3,76 +3,118 @@
 strip.js draws what this module sends, always as text, and sends back the step that was chosen.
 """
 
-from typing import Any
+from collections.abc import Callable, Container
+from typing import Any, TypeAlias
 
 import streamlit as st
 
 from mcfv import arithmetic
-from mcfv.arithmetic import number, signed, symbol
+from mcfv.arithmetic import Notation, number, signed, symbol, value_of
 from mcfv.charts.palette import colours_of, ink_on
 from mcfv.estimation import Estimate
-from mcfv.returns import find_visits
 from mcfv.ui.plumbing.display import asset
 from mcfv.ui.state.view import View
 from mcfv.walkthrough import Cursor
+
+Content: TypeAlias = dict[str, Any]
 
 _PAGE = 50
 
 
 def show(view: View, result: Estimate, cursor: Cursor | None) -> None:
+    """The view's episode, with its arithmetic."""
     place = view.place
-    span = result.episodes.span(place.episode)
-    length = span.stop - span.start
-    chosen = cursor.step if cursor else place.step
-    first = (length - 1 if chosen is None else chosen) // _PAGE * _PAGE
-    content = {
-        "episode": place.episode,
-        "length": length,
-        "page": _PAGE,
-        "chosen": chosen,
-        "walking": cursor is not None,
-        "presses": view.explore.presses,
-        "steps": _steps(result, span.start, range(first, min(first + _PAGE, length)), cursor),
-        "panels": _panels(result, place.episode, chosen, cursor),
-    }
+    shown = content(result, place.episode, place.step, cursor, view.notation)
+    draw("strip", shown | {"presses": view.explore.presses}, lambda k: setattr(place, "step", k))
 
-    def choose() -> None:
-        if (step := st.session_state["strip"]["step"]) is not None:
-            place.step = max(int(step), 0)
+
+def draw(key: str, shown: Content, choose: Callable[[int], object] | None = None) -> None:
+    """Draw a `chain` or all the `content`. Steps can be chosen if there is someone to tell."""
+
+    def hear() -> None:
+        if choose and (step := st.session_state[key]["step"]) is not None:
+            choose(max(int(step), 0))
 
     strip = st.components.v2.component(
         "mcfv_strip", css=asset("panels/strip.css"), js=asset("panels/strip.js")
     )
-    strip(key="strip", data=content, on_step_change=choose)
+    choosable = choose is not None and not shown.get("walking")
+    strip(key=key, data=shown | {"choosable": choosable}, on_step_change=hear)
 
 
-def _steps(result: Estimate, start: int, ks: range, cursor: Cursor | None) -> list[dict[str, Any]]:
-    """What each step shows. What lies ahead of a cursor is not even sent."""
-    data = result.episodes
-    states = [data.labels[data.codes[start + k]] for k in ks]
-    colours, is_first = colours_of(data, states), find_visits(data, "first").counted
-    steps = []
-    for k, state in zip(ks, states, strict=True):
-        known = not cursor or k >= cursor.first_known_return
-        value = number(result.returns[start + k]) if known else "?"
-        marked = not cursor or k < cursor.averaged
-        steps.append(
-            {
-                "k": k,
-                "state": state,
-                "colour": colours[state],
-                "ink": ink_on(colours[state]),
-                "reward": signed(data.rewards[start + k]),
-                "return": f"{symbol('G', k)} = {value}",
-                "visit": ("first visit" if is_first[start + k] else "repeat") if marked else "",
-                "counts": marked and bool(is_first[start + k] or result.visits == "every"),
-            }
-        )
-    return steps
+def content(
+    result: Estimate, episode: int, step: int, cursor: Cursor | None, notation: Notation
+) -> Content:
+    """The chain and the panels, at the cursor or, if there is none, at this step."""
+    if cursor is None:
+        chosen: int | None = step
+        found = marked = range(result.episodes.n_steps)
+    else:
+        chosen = cursor.step
+        found, marked = range(cursor.first_known_return, cursor.length), range(cursor.averaged)
+    return chain(result, episode, found=found, marked=marked, chosen=chosen) | {
+        "walking": cursor is not None,
+        "panels": _panels(result, episode, chosen, cursor, notation),
+    }
+
+
+def chain(
+    result: Estimate,
+    episode: int,
+    *,
+    found: Container[int] | None = None,
+    marked: Container[int] = (),
+    chosen: int | None = None,
+) -> Content:
+    """An episode's steps or, of a long one, the page that holds the chosen step or the last.
+
+    The steps in `found` show their returns and the others a "?"; with None, there are no returns.
+    Those in `marked` say whether they are first visits. What is not shown is not even sent.
+    """
+    data, span = result.episodes, result.episodes.span(episode)
+    length = span.stop - span.start
+    first = (length - 1 if chosen is None else chosen) // _PAGE * _PAGE
+    states = {
+        k: data.labels[data.codes[span.start + k]] for k in range(first, min(first + _PAGE, length))
+    }
+    colours = colours_of(data, states.values())
+
+    def gain(k: int) -> str:
+        if found is None:
+            return ""
+        return f"{symbol('G', k)} = {number(result.returns[span][k]) if k in found else '?'}"
+
+    def visit(k: int) -> str:
+        if k not in marked:
+            return ""
+        return "first visit" if data.first_visits.counted[span][k] else "repeat"
+
+    steps = [
+        {
+            "k": k,
+            "state": state,
+            "colour": colours[state],
+            "ink": ink_on(colours[state]),
+            "reward": signed(data.rewards[span][k]),
+            "return": gain(k),
+            "visit": visit(k),
+            "counts": k in marked and bool(result.chosen.counted[span][k]),
+        }
+        for k, state in states.items()
+    ]
+    end = "cut off" if data.cut_off[episode - 1] else "end"
+    return {
+        "episode": episode,
+        "length": length,
+        "page": _PAGE,
+        "chosen": chosen,
+        "steps": steps,
+        "end": end if length - 1 in states else "…",
+    }
 
 
 def _panels(
-    result: Estimate, episode: int, k: int | None, cursor: Cursor | None
+    result: Estimate, episode: int, k: int | None, cursor: Cursor | None, notation: Notation
 ) -> list[list[str]]:
     """Two panels, each a heading and its lines."""
     if k is None:
@@ -80,13 +122,17 @@ def _panels(
             ["The returns", "They are found from the last step back.", "What is the last one?"],
             ["The averages", "They come once the returns are known."],
         ]
-    hint = "" if cursor else " (click any step)"
+    hint = "" if cursor else " (pick any step)"
     returns = [
         f"The return from step {k:,}{hint}",
-        *arithmetic.return_equations(result, episode, k),
+        *arithmetic.return_equations(result, episode, k, notation),
     ]
     if cursor and not cursor.averaged:
         then = "They come once the returns are known." if k else "Next: which visits count?"
         return [returns, ["The averages", then]]
-    heading = f"What it does to the average, in episode {episode:,}"
+    data = result.episodes
+    heading = f"The average at episode {episode:,} of {len(data):,}"
+    if not cursor:
+        state = data.labels[data.codes[data.span(episode)][k]]
+        heading += f". The final {value_of(state)} is {number(result[state])}."
     return [returns, [heading, *arithmetic.average_equations(result, episode, k)]]

@@ -1,0 +1,1 @@
+"""The Learn page's story, its ways of asking, and its steps."""
