@@ -5,8 +5,11 @@ import io
 import json
 import os
 import re
+import shlex
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, urlsplit
@@ -14,9 +17,11 @@ from urllib.parse import SplitResult, urlsplit
 if TYPE_CHECKING:
     from mcfv.episodes import Episodes
 
+_QUIET_SECONDS = 0.5
+
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command. The exit status is 1 for a wrong answer and 2 for bad input."""
+    """Run the command. The exit status is 1 for an answer not all right, and 2 for bad input."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a local code page has no γ, and few state names
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -53,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--host", help="address to listen on; 0.0.0.0 shares the app (default: 127.0.0.1)")
     add("--public-url", type=_public_url, metavar="URL", help="the app's address behind a proxy")
     add("--no-browser", action="store_true", help="don't open a browser")
-    add("--large", action="store_true", help="large type and lines, for a projector")
+    add("--large", action="store_true", help="open your own browser in Present mode")
     parser.set_defaults(command=_serve)
 
     data = argparse.ArgumentParser(add_help=False)
@@ -80,7 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     estimate = commands.add_parser("estimate", parents=[data], help="print the state values")
     estimate.add_argument("--format", choices=["summary", "csv", "json"], default="summary")
     estimate.set_defaults(command=_estimate)
-    check = commands.add_parser("check", parents=[data], help="check an answer; exit 1 if wrong")
+    check = commands.add_parser("check", parents=[data], help="check an answer; exit 0 if right")
     add = check.add_argument
     add("--answer", required=True, metavar="TEXT", help='such as "A=6.91, B=1.6"')
     add("--returns", type=int, metavar="N", help="the answer is episode N's returns")
@@ -120,32 +125,27 @@ def _estimate(args: argparse.Namespace) -> int:
         print(json.dumps(result.values.to_dict()))
     else:
         print(summary_line(result))
+    for note in result.notes():
+        print(f"mcfv: {note}", file=sys.stderr)
     return 0
 
 
 def _check(args: argparse.Namespace) -> int:
     from mcfv.practice import diagnose
 
-    if args.returns is None:
-        verdict = diagnose(*_read(args), args.answer, args.visits)
-    else:
-        verdict = diagnose(*_read(args), args.answer, "returns", args.returns)
-    print(verdict.headline)
-    for mark in verdict.marks:
-        print(f"  {mark.name} = {mark.typed}: {mark.status}")
-    for found in verdict.mistakes[:1]:
-        print(f"{found.title} ({found.name}). {found.explanation}\n{found.place}:")
-        print(f"  right:    {found.right}\n  mistaken: {found.mistaken}")
-    if others := [found.name for found in verdict.mistakes[1:]]:
-        print(f"These fit too: {', '.join(others)}.")
-    for note in verdict.notes:
-        print(note)
+    episodes, gamma = _read(args)
+    task, episode = args.visits, 1
+    if args.returns is not None:
+        task, episode = "returns", args.returns
+    with _progress("Checking") as progress:
+        verdict = diagnose(episodes, gamma, args.answer, task, episode, progress=progress)
+    print(verdict)
     return 0 if verdict.correct else 1
 
 
 def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
     """The episodes and γ. Notices go to standard error."""
-    from mcfv.episodes import check_gamma
+    from mcfv.episodes import EpisodeError, check_gamma
     from mcfv.estimation import DEFAULT_GAMMA
     from mcfv.reading import MAX_BYTES, Options, load, read_bytes
 
@@ -154,16 +154,53 @@ def _read(args: argparse.Namespace) -> "tuple[Episodes, float]":
         ("", sys.stdin.buffer.read(MAX_BYTES + 1)) if path == "-" else (path, read_bytes(path))
         for path in args.files
     ]
-    options = Options.of({name: getattr(args, name) for name in asdict(Options())})
-    is_long = sys.stderr.isatty() and sum(len(data) for _, data in files) > 2**20
+    try:
+        options = Options.of({name: getattr(args, name) for name in asdict(Options())})
+        with _progress("Reading") as progress:
+            reading = load(files, options, progress)
+    except EpisodeError as error:
+        raise EpisodeError(_with_flags(str(error))) from None
+    for notice in reading.notices:
+        print(f"mcfv: {_with_flags(notice.with_option())}", file=sys.stderr)
+    return reading.episodes, next(g for g in (gamma, reading.gamma, DEFAULT_GAMMA) if g is not None)
+
+
+def _with_flags(message: str) -> str:
+    """A reader's message, with `--split line` for `split="line"` and `--bins` for "option bins"."""
+    from mcfv.reading import Options
+
+    name = rf"\b(?:{'|'.join(asdict(Options()))})\b"
+    quoted = r'"[^"]*"'
+    setting = rf"(?P<option>{name})=(?P<value>{quoted}|\d+)"
+    mention = rf"\boptions? {name}(?:(?:,| and) {name})*(?!=)|^{name}(?= must | names )"
+
+    def flag(option: str) -> str:
+        return "--" + option.replace("_", "-")
+
+    def respell(found: re.Match[str]) -> str:
+        if found["users_text"]:
+            return found[0]
+        if found["option"]:
+            return flag(found["option"]) + " " + shlex.quote(found["value"].strip('"'))
+        return re.sub(name, lambda option: flag(option[0]), found[0])
+
+    return re.sub(f"(?P<users_text>{quoted})|{setting}|{mention}", respell, message)
+
+
+@contextmanager
+def _progress(job: str) -> Iterator[Callable[[float], None]]:
+    """Shows the share done on a terminal, once the job has taken a while, and wipes it after."""
+    show_at, line = time.monotonic() + _QUIET_SECONDS, ""
 
     def progress(done: float) -> None:
-        print(f"Reading: {done:4.0%}", end="\r", file=sys.stderr)
+        nonlocal line
+        new = f"{job}: {done:4.0%}"
+        if new != line and time.monotonic() >= show_at and sys.stderr.isatty():
+            line = new
+            print(line, end="\r", file=sys.stderr)
 
     try:
-        reading = load(files, options, progress if is_long else None)
+        yield progress
     finally:
-        print(f"{'':13}\r" * is_long, end="", file=sys.stderr)
-    for notice in reading.notices:
-        print(f"mcfv: {notice.with_option()}", file=sys.stderr)
-    return reading.episodes, next(g for g in (gamma, reading.gamma, DEFAULT_GAMMA) if g is not None)
+        if line:
+            print(" " * len(line), end="\r", file=sys.stderr)

@@ -56,6 +56,10 @@ def test_notices_go_to_standard_error(run):
     status, output, errors = run("estimate", "-", stdin=text)
     assert (status, output) == (0, "V[A]=1.5\n")
     assert "cut off" in errors
+    with pytest.warns(UserWarning, match="cut off"):
+        notes = mcfv.estimate(mcfv.parse(text), 0.99).notes()
+    assert notes
+    assert errors.endswith("".join(f"mcfv: {note}\n" for note in notes))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,10 @@ def test_notices_go_to_standard_error(run):
     [
         (("estimate", "no-such-file.csv"), "no-such-file.csv"),
         (("estimate", FIVE, "--gamma", "nan"), "from 0 to 1"),
-        (("estimate", "-"), "split"),
+        (("estimate", "-"), "option --split line ("),
+        (("estimate", FIVE, "--time-limit", "0"), "--time-limit must be"),
+        (("estimate", FIVE, "--time-limit", "2"), "The option --time-limit is 2"),
+        (("estimate", FIVE, "--fields", "s,r", "--state", "x"), "--state, --reward and --episode"),
         (("check", FIVE, "--answer", "Z=1"), "no state 'Z'"),
         (("check", FIVE, "--answer", "1", "--returns", "9"), "no episode 9"),
     ],
@@ -80,12 +87,29 @@ def test_check_exits_1_on_a_wrong_answer_and_names_the_mistake(run):
     assert run(*args, "9.8, 2", "--returns", "5")[0] == 0
     status, output, _ = run(*args, "{'A': 6.9067, 'B': 1.6}")
     assert status == 1
-    assert "(last-visit)" in output
+    assert output == f"{mcfv.diagnose(mcfv.read(FIVE), 0.9, 'A=6.9067, B=1.6')}\n"
+    assert ("(last-visit)" in output, "9.668" in output) == (True, False)
+    assert run(*args, "A=8.03")[:2] == (
+        1,
+        "Right so far, with 1 to go.\n  A = 8.03: right\nMissing: B.\n",
+    )
+
+
+def test_progress_shows_only_on_a_terminal_and_is_wiped(run, monkeypatch):
+    monkeypatch.setattr("mcfv.cli._QUIET_SECONDS", 0)
+    args = "check", FIVE, "--answer", "A=1.234567, B=7.654321"
+    assert run(*args)[2] == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert run(*args)[2].endswith("Checking: 100%\r" + " " * 14 + "\r")
+
+
+def test_the_users_own_text_is_not_respelled_as_a_flag(run):
+    errors = run("estimate", "-", stdin="episode,state,my pay,bins=3\n1,A,1,2\n")[2]
+    assert ("bins=3" in errors, "--bins" in errors) == (True, False)
 
 
 def command(*args, **options):
-    code = "import sys; import mcfv
-from mcfv.cli import main; sys.exit(main())"
+    code = "import sys; from mcfv.cli import main; sys.exit(main())"
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
     return subprocess.run([sys.executable, "-c", code, *args], env=env, timeout=60, **options)

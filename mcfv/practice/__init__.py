@@ -10,7 +10,7 @@ from mcfv.practice.hints import hints_for
 from mcfv.practice.mistakes import MISTAKES
 from mcfv.practice.problems import LEVELS, Problem, make_problem
 from mcfv.practice.sheets import MAX_PROBLEMS, Handout, level_handout, own_handout
-from mcfv.practice.solution import MAX_SOLUTION_STEPS, chain, solution_markdown, worked_solution
+from mcfv.practice.solution import MAX_SOLUTION_STEPS, worked_solution
 from mcfv.practice.typed import AnswerError
 from mcfv.practice.verdict import Finding, Verdict
 from mcfv.practice.work import TASKS, Task, estimate_for
@@ -29,7 +29,6 @@ __all__ = [
     "Problem",
     "Task",
     "Verdict",
-    "chain",
     "check_function",
     "diagnose",
     "estimate_for",
@@ -37,6 +36,5 @@ __all__ = [
     "level_handout",
     "make_problem",
     "own_handout",
-    "solution_markdown",
     "worked_solution",
 ]

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from mcfv.episodes import Progress
 from mcfv.labels import label_of
 from mcfv.practice.lists import NO_VALUE, Cells, bare_list
 from mcfv.practice.scanning import Entry, Names, scan, tokens_of
@@ -35,12 +36,12 @@ class Understood:
     """If nothing is given, the cause."""
 
 
-def understand(answer: Answer, right: Work) -> Understood:
+def understand(answer: Answer, right: Work, progress: Progress | None = None) -> Understood:
     """The right work gives the names to look for, and shows which way round a list runs."""
     noun, labels = "state", list(right.episodes.labels)
     if right.task == "returns":
         noun, labels = "step", [str(k) for k in range(right.episodes.n_steps)]
-    entries, notes = _entries(answer, Names(labels), right)
+    entries, notes = _entries(answer, Names(labels), right, progress)
 
     given: dict[int, Typed] = {}
     strays = []
@@ -85,7 +86,9 @@ def _stray_notes(strays: list[Entry], noun: str) -> list[str]:
     return notes
 
 
-def _entries(answer: Any, names: Names, right: Work) -> tuple[list[Entry], list[str]]:
+def _entries(
+    answer: Any, names: Names, right: Work, progress: Progress | None
+) -> tuple[list[Entry], list[str]]:
     if isinstance(answer, pd.DataFrame):
         answer = _value_column(answer)
     if hasattr(answer, "items"):
@@ -100,7 +103,7 @@ def _entries(answer: Any, names: Names, right: Work) -> tuple[list[Entry], list[
         return _returns_in_order(list(cells.values()), right)
     if cells:
         return _values_in_order(cells, names)
-    entries = list(scan(tokens, names))
+    entries = list(scan(tokens, names, progress))
     has_names = any(entry.place is not None for entry in entries)
     if right.task == "returns" and not has_names and len(entries) == len(names.places):
         return _returns_in_order([entry.number for entry in entries], right)

@@ -37,7 +37,19 @@ def diagnose(
     if task == "returns":
         data = data.only(episode)
     right = Work.right(data, gamma, task)
-    understood = understand(answer, right)
+    read = 0.0  # a short answer takes none of the progress
+
+    def reading(done: float) -> None:
+        nonlocal read
+        read = done / 2
+        if progress:
+            progress(read)
+
+    def searching(done: float) -> None:
+        if progress:
+            progress(read + (1 - read) * done)
+
+    understood = understand(answer, right, reading)
     if not understood.given:
         raise AnswerError(understood.why_empty)
     evidence = Evidence(right, understood.given)
@@ -48,7 +60,7 @@ def diagnose(
     notes += understood.notes
 
     if evidence.wrong:
-        findings = tuple(finding(fit, right, evidence.wrong) for fit in search(evidence, progress))
+        findings = tuple(finding(fit, right, evidence.wrong) for fit in search(evidence, searching))
         verdict = Verdict(marks, missing, findings, _other_gamma(evidence), (), tuple(notes))
         return verdict.about_episode(episode) if task == "returns" else verdict
 

@@ -732,6 +732,18 @@ AVERAGE = (
         lambda s: (s.returns / np.arange(1, s.n + 1)).sum(),
     ),
     _average(
+        "update-without-brackets",
+        "The update has no brackets",
+        "G − V/N divides only V. The running mean adds (G − V)/N.",
+        lambda s: slips.stepped(s.returns * np.arange(1, s.n + 1), 1 / np.arange(1, s.n + 1)),
+    ),
+    _average(
+        "halfway",
+        "Each return averaged with V",
+        "(V + G)/2 gives the latest return half of the weight, but all count equally in a mean.",
+        lambda s: slips.constant_steps(s.returns, np.array([0.5]), s.returns[0])[0],
+    ),
+    _average(
         "divided-each-time",
         "Divided again at each update",
         "(V + G)/N treats the old mean as a sum. The running mean is V + (G − V)/N.",
@@ -770,7 +782,7 @@ AVERAGE = (
     _step_size(
         "constant-step-from-first",
         "A constant step size after the first return",
-        "A fixed share, as in (V + G)/2, favours late returns. The mean has α = 1/N.",
+        "A fixed share of each new return favours late returns. The mean has α = 1/N.",
         lambda returns, sizes: slips.constant_steps(returns, sizes, returns[0]),
     ),
 )

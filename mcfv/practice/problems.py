@@ -57,10 +57,6 @@ class Level:
     """The mistakes that give a wrong answer on each of its problems."""
     tells_mistakes_apart: bool = False
 
-    @property
-    def question(self) -> str:
-        return _ASKS[self.task]
-
 
 LEVELS = {
     1: Level("returns", "returns", 0.5, (4,), _OF_RETURNS + _OF_DISCOUNT),

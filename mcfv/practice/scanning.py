@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mcfv.episodes import Progress
 from mcfv.practice.typed import AnswerError
 from mcfv.reading.text.markup import MARKUP, without_markup
 from mcfv.reading.text.tokens import BracketError, Token, text_of, tokenise
@@ -38,6 +39,7 @@ _LINKING_WORDS |= {"v", "g", "value", "return", "estimate", "estimated", "mean",
 _COUNTING_WORDS = {"n", "count", "visits"}
 _NAMING_WORDS = {"state", "s", "step", "t", "k"}
 _SYMBOL = re.compile(r"^[vgs](?:_|(?=\d))")  # as in V_A, G0 and s_3
+_ITEMS_A_REPORT = 2_000
 _END = Token("\n", "\n")
 
 
@@ -116,9 +118,11 @@ def tokens_of(text: str) -> list[Token]:
     return list(_unquoted(tokens))
 
 
-def scan(tokens: Sequence[Token], names: Names) -> Iterator[Entry]:
+def scan(
+    tokens: Sequence[Token], names: Names, progress: Progress | None = None
+) -> Iterator[Entry]:
     """Each known name that has a number, and each other name that is set equal to one."""
-    items = _without_counts(_without_working(_without_notes(_marked(tokens, names))))
+    items = _without_counts(_without_working(_without_notes(_marked(tokens, names, progress))))
     items += [Item(_END)] * 4  # so that looking ahead is always safe
     at = start = 0
     while at < len(items) - 4:
@@ -154,7 +158,7 @@ def _unquoted(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def _marked(tokens: Sequence[Token], names: Names) -> list[Item]:
+def _marked(tokens: Sequence[Token], names: Names, progress: Progress | None) -> list[Item]:
     items, at = [], 0
     while at < len(tokens):
         place, end = names.longest(tokens, at)
@@ -163,6 +167,8 @@ def _marked(tokens: Sequence[Token], names: Names) -> list[Item]:
             token = Token("name", text_of(tokens[at:end]), token.gap)
         items.append(Item(token, place))
         at = end
+        if progress and len(items) % _ITEMS_A_REPORT == 0:
+            progress(at / len(tokens))
     return items
 
 

@@ -9,7 +9,7 @@ from mcfv.arithmetic import DEFAULT_NOTATION, Notation, exact, symbol, value_of
 from mcfv.episodes import EpisodeError
 from mcfv.practice.links import LOCAL_APP
 from mcfv.practice.problems import LEVELS, Problem
-from mcfv.practice.solution import MAX_SOLUTION_STEPS, Section, chain, worked_solution
+from mcfv.practice.solution import MAX_SOLUTION_STEPS, Section, worked_solution
 
 MAX_PROBLEMS = 30
 _LONGEST_LINK_PRINTED = 400
@@ -89,7 +89,8 @@ def _page(title: str, body: str) -> str:
 
 def _article(problem: Problem, ending: str, link: str | None) -> str:
     numbers = range(1, len(problem.episodes) + 1)
-    episodes = "".join(f"<li>{escape(chain(problem.episodes, e))}</li>" for e in numbers)
+    chains = (problem.episodes.chain(e, MAX_SOLUTION_STEPS) for e in numbers)
+    episodes = "".join(f"<li>{escape(chain)}</li>" for chain in chains)
     address = ""
     if link is not None:
         shown = link if len(link) <= _LONGEST_LINK_PRINTED else "Open this problem in the app"

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from mcfv.arithmetic import (
     DEFAULT_NOTATION,
     Notation,
-    exact,
     mean,
     number,
     one_step,
-    signed,
     symbol,
 )
 from mcfv.episodes import Episodes
-from mcfv.practice.work import TASKS, Task, estimate_for
+from mcfv.practice.work import Task, estimate_for
 
 MAX_SOLUTION_STEPS = 200
 
@@ -27,18 +25,6 @@ class Section:
     text: str
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
-
-
-def chain(episodes: Episodes, episode: int, most_steps: int = MAX_SOLUTION_STEPS) -> str:
-    """An episode on one line: A +3 → B −4 → end."""
-    span = episodes.span(episode)
-    steps = range(span.start, span.stop)
-    links = (
-        f"{episodes.labels[episodes.codes[i]]} {signed(episodes.rewards[i])}"
-        for i in steps[:most_steps]
-    )
-    ending = "cut off" if episodes.cut_off[episode - 1] else "end"
-    return " → ".join([*links, ending if len(steps) <= most_steps else "…"])
 
 
 def worked_solution(
@@ -75,32 +61,3 @@ def worked_solution(
 def _unbroken(equation: str) -> str:
     """The equation with no-break spaces, so that a line can end only before a term or a result."""
     return re.sub(r" (?![+−] |= [^=]*$)", "\N{NO-BREAK SPACE}", equation)
-
-
-def solution_markdown(episodes: Episodes, gamma: float, task: Task) -> str:
-    """The question and its worked solution, as a handout."""
-    lines = [
-        f"# {TASKS[task]} at γ = {exact(gamma)}",
-        "",
-        "The number after a state is the reward received on leaving it.",
-        "",
-        *(f"{i}. {_code(chain(episodes, i))}" for i in range(1, len(episodes) + 1)),
-    ]
-    for section in worked_solution(episodes, gamma, task):
-        lines += ["", f"## {section.title}", "", *([section.text, ""] if section.text else [])]
-        lines += [_row(section.header), "|" + "---|" * len(section.header)]
-        for row in section.rows:
-            cells = zip(section.header, row, strict=True)
-            lines.append(_row(tuple(_code(c) if name == "State" else c for name, c in cells)))
-    return "\n".join(lines) + "\n"
-
-
-def _row(cells: tuple[str, ...]) -> str:
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
-
-
-def _code(text: str) -> str:
-    """A code span, inside which Markdown, HTML and LaTeX stay text."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    pad = " " * ("`" in text)
-    return f"{fence}{pad}{' '.join(text.splitlines())}{pad}{fence}"

@@ -134,7 +134,7 @@ LINES = {
         "divided-by-episodes-so-far": "total[s] / number",
         "scaled-sum": "V[s] + 0.3 * G",
         "constant-step-size": "V[s] + 0.137 * (G - V[s])",
-        "constant-step-from-first": "(V[s] + G) / 2 if N[s] > 1 else G",
+        "halfway": "(V[s] + G) / 2 if N[s] > 1 else G",
     },
 }
 _AVERAGE = "sum(g) / len(g)"

@@ -112,6 +112,26 @@ def test_a_step_size_is_fitted_whichever_way_every_visit_is_met(size, loop):
     assert f"α = {str(size)[:6]}" in found.explanation
 
 
+@pytest.mark.parametrize(
+    ("name", "update"),
+    [
+        ("update-without-brackets", "V[s] + G - V[s] / N[s]"),
+        ("halfway", "(V[s] + G) / 2 if N[s] > 1 else G"),
+    ],
+)
+def test_a_wrong_running_mean_is_named_on_a_small_problem(name, update):
+    problem = Problem.numbered(5, 1)
+    answer = output(plant(BACKWARD, {"total[s] / N[s]": update}), list(problem.episodes), 4)
+    assert problem.check(answer).mistakes[0].name == name
+
+
+def test_reading_a_long_answer_reports_its_progress():
+    shares, states = [], [f"s{i}" for i in range(2_000)]
+    answer = ", ".join(f"{state} = 1" for state in states)
+    assert diagnose([[(state, 1) for state in states]], 0, answer, progress=shares.append).correct
+    assert (len(shares) > 1, shares == sorted(shares)) == (True, True)
+
+
 def test_a_pair_is_named_only_with_enough_digits():
     assert names(FIVE, 0.9, "A = 6.2161, B = 1.4400")[0] == "last-visit+first-reward-discounted"
     assert names(FIVE, 0.9, "A = 6.22") == []

@@ -11,12 +11,10 @@ from mcfv.arithmetic import NOTATIONS
 from mcfv.practice import (
     LEVELS,
     Problem,
-    chain,
     hints_for,
     level_handout,
     make_problem,
     own_handout,
-    solution_markdown,
     worked_solution,
 )
 from mcfv.ui.state.links import from_query
@@ -134,15 +132,16 @@ def test_only_a_findings_right_side_gives_the_answer_away():
 
 
 def test_a_solution_writes_out_every_return_visit_and_average():
-    handout = solution_markdown(Episodes.from_pairs(CLASSIC), 1, "first").replace("\xa0", " ")
-    assert "2. `B −2 → A +3 → B −3 → end`" in handout
-    assert "| `A` | G₁ = 2 + 1 × (−3) = −1 | repeat |" in handout
-    assert "| `B` | (−3 − 2) / 2 = −2.5 |" in handout
-    assert handout.count("| G") == 8
+    sections = worked_solution(Episodes.from_pairs(CLASSIC), 1, "first")
+    rows = [" | ".join(row).replace("\xa0", " ") for section in sections for row in section.rows]
+    assert "A | G₁ = 2 + 1 × (−3) = −1 | repeat" in rows
+    assert "B | (−3 − 2) / 2 = −2.5" in rows
+    assert sum("| G" in row for row in rows) == 8
 
 
 def test_an_episode_that_was_cut_off_is_not_said_to_end():
-    assert chain(Episodes.from_arrays([0], [1], [1], ["A"], cut_off=True), 1) == "A +1 → cut off"
+    problem = Problem.own(Episodes.from_arrays([0], [1], [1], ["A"], cut_off=True), 1)
+    assert "A +1 → cut off" in own_handout(problem).questions.html
 
 
 def test_an_equation_can_break_only_before_a_term_or_its_result():
@@ -169,6 +168,5 @@ def test_a_handout_that_is_too_large_is_refused():
 
 def test_states_stay_text_in_handouts():
     problem = own([[("`<b>|*x*", 1)]], 1)
-    assert "| `` `<b>\\|*x* `` |" in solution_markdown(problem.episodes, 1, "first")
     handout = own_handout(problem)
     assert "<b>" not in handout.questions.html + handout.solutions.html

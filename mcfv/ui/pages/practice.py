@@ -1,103 +1,114 @@
-"""The Practice page: check an answer, on the current episodes or on a new problem."""
+"""The Practice page: a numbered problem, or a question about the sidebar's episodes."""
 
-import secrets
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import partial
 
 import streamlit as st
 
-from mcfv import practice
-from mcfv.arithmetic import exact
-from mcfv.episodes import Episodes, count
-from mcfv.practice import LEVELS, TASKS, Finding, Task, Verdict
-from mcfv.ui.panels import controls
+from mcfv.episodes import count
+from mcfv.practice import HOW_TO_CHECK, LEVELS, TASKS, Problem, Verdict, hints_for
+from mcfv.practice.links import LOCAL_APP
+from mcfv.ui.panels import controls, handouts, marking, solution
 from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
-from mcfv.ui.plumbing.display import px, say, table
+from mcfv.ui.plumbing.display import asset, px, say
 from mcfv.ui.state import data
+from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import View, current
 
 _MOST_EPISODES_LISTED = 8
 _MOST_STEPS_LISTED = 25
-_MOST_MARKS = 200
-_MARKS = {"right": "✓ right", "close": "≈ close, but not right", "wrong": "✗ wrong"}
-
-
-@dataclass(frozen=True)
-class _Question:
-    episodes: Episodes
-    key: Hashable
-    gamma: float
-    task: Task
-    episode: int = 1
-
-    @property
-    def asked_about(self) -> Episodes:
-        return self.episodes.only(self.episode) if self.task == "returns" else self.episodes
+_MOST_CHARACTERS_BY_HAND = 1_000
+_ASKS_ABOUT_EPISODES = {"source", "sample", "episodes", "world", "task", "gamma"}
+"""The parameters that make a link a question about the sidebar's episodes."""
 
 
 def page() -> None:
     view = current()
-    _heading(view)
-    seed = view.practice.problem
+    if _should_open_on_a_problem(view):
+        view.practice.problem, view.link_is_new = 1, False
+        st.rerun()  # the sidebar has been drawn for its own episodes
+    st.html(f"<style>{asset('pages/practice.css')}</style>")
+    heading = st.container(horizontal=True, vertical_alignment="center", key="practice-heading")
+    with heading:
+        _heading(view)
     with st.container():
-        question = _own_question(view) if seed is None else _problem(view, seed)
-    if question is None:
+        asked = _question(view)
+    if asked is None:
         return
-    left, right = st.container(key="results").columns(2, gap="medium")
-    with left:
-        _list_episodes(question)
+    problem, key = asked
+    if not view.present:
+        with heading:
+            handouts.menu(view, problem, _app_address())
+
+    is_large = view.present and problem.level is not None
+    left, right = st.container(key="practice").columns([6, 5] if is_large else 2, gap="medium")
+    with left.container(gap="xsmall", key="large" if is_large else None):
+        _show_problem(problem)
+        hint_place = st.container()
     with right.container(gap="xsmall"):
-        example = "G0 = 4.45, G1 = 1.61" if question.task == "returns" else "A = 1.25, B = 2/3"
-        answer = tab.text_area(
-            view.texts,
-            view.practice.answer_name,
-            "Your answer, to two decimals or more",
-            placeholder=f"Such as {example}. Or paste your program's output.",
-            height=px(96),
-        )
-        st.button("Check my answer", type="primary")  # leaving the box is what sends its text
-        if answer.strip():
-            _check(view, question, answer)
-    _solution(question)
+        answer = _answer_box(view, problem)
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button("Check my answer", type="primary")  # leaving the box is what sends its text
+            wants_hint = st.button("Hint")
+        verdict = marking.show(view, problem, key, answer) if answer.strip() else None
+    with hint_place:
+        _hint(view, problem, key, verdict, wants_hint)
+    with heading:
+        _count_solved(view, problem, verdict)
+
+    below = left if view.present else st.container()  # a slide has no room under the verdict
+    with below.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="more"):
+        wants_solution = solution.switch(key)
+        if problem.level and (link := problem.explore_link(_app_address(), view.notation)):
+            st.link_button("Open in Explore", link, icon=":material/open_in_new:")
+        if not view.present:
+            _how_to_check_a_function()
+    if wants_solution:
+        solution.show(problem, view.notation)
+
+
+def _should_open_on_a_problem(view: View) -> bool:
+    """Whether nothing has been asked for, and the sidebar has nothing to do by hand or check."""
+    if view.practice.problem is not None or view.practice.prefers_episodes:
+        return False
+    if _ASKS_ABOUT_EPISODES.intersection(st.query_params):
+        return False
+    if view.texts["answer"].strip() and not view.link_is_new:
+        return False
+    if view.source == "sample":
+        return len(SAMPLES[view.sample].text) > _MOST_CHARACTERS_BY_HAND
+    return view.source == "world"
+
+
+def _app_address() -> str:
+    """The app's address as the browser has it, which is the public one behind a proxy."""
+    return (st.context.url or LOCAL_APP).rstrip("/").removesuffix("/practice")
 
 
 def _heading(view: View) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        title = (
-            "Check my answer"
-            if view.practice.problem is None
-            else f"Problem {view.practice.problem}"
+    practice = view.practice
+    title = "Check my answer" if practice.problem is None else f"Problem {practice.problem}"
+    st.subheader(title, anchor=False, width="content")
+    if practice.problem is not None:
+        st.selectbox(
+            "Problem level",
+            list(LEVELS),
+            format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
+            label_visibility="collapsed",
+            width=px(210),
+            **bound(practice, "level", then=practice.new_problem),
         )
-        st.subheader(title, anchor=False)
-        if view.practice.problem is not None:
-            st.button("Back to my episodes", type="tertiary", on_click=view.practice.leave_problem)
-            st.selectbox(
-                "Problem level",
-                list(LEVELS),
-                format_func=lambda level: f"Level {level}: {LEVELS[level].title}",
-                label_visibility="collapsed",
-                width=px(220),
-                **bound(view.practice, "level", then=partial(_new_problem, view)),
-            )
-        st.button("New problem", on_click=_new_problem, args=[view])
+    st.button("New problem", on_click=practice.new_problem)
+    if practice.problem is not None and not view.present:
+        st.button("Use my episodes", type="tertiary", on_click=practice.leave_problem)
 
 
-def _new_problem(view: View, level: int | None = None) -> None:
-    view.practice.problem = secrets.randbelow(100_000)
-    view.practice.level = level or view.practice.level
-
-
-def _problem(view: View, seed: int) -> _Question:
-    level = LEVELS[view.practice.level]
-    say(f"With γ = {exact(level.gamma)}, {level.question}", "strong")
-    say("This page's link gives anyone the same problem.", "small")
-    episodes = practice.make_problem(view.practice.level, seed)
-    return _Question(episodes, (view.practice.level, seed), level.gamma, level.task)
-
-
-def _own_question(view: View) -> _Question | None:
+def _question(view: View) -> tuple[Problem, Hashable] | None:
+    """The problem, and a key that is equal for equal problems."""
+    practice = view.practice
+    if practice.problem is not None:
+        key = practice.level, practice.problem
+        return Problem.numbered(*key), key
     loaded = data.get(view)
     if loaded is None:
         return None
@@ -107,94 +118,73 @@ def _own_question(view: View) -> _Question | None:
             list(TASKS),
             format_func=TASKS.__getitem__,
             width=px(220),
-            **bound(view.practice, "task"),
+            **bound(practice, "task"),
         )
-        if view.practice.task == "returns":
+        if practice.task == "returns":
             controls.episode(view, loaded.episodes)
         controls.gamma(view, loaded.gamma)
-    episode = view.place.episode if view.practice.task == "returns" else 1
-    return _Question(loaded.episodes, loaded.key, loaded.gamma, view.practice.task, episode)
+    problem = Problem.own(loaded.episodes, loaded.gamma, practice.task, view.place.episode)
+    return problem, (loaded.key, problem.gamma, problem.task, problem.episode)
 
 
-def _list_episodes(question: _Question) -> None:
-    episodes = question.episodes
-    numbers = range(1, min(len(episodes), _MOST_EPISODES_LISTED) + 1)
+def _show_problem(problem: Problem) -> None:
+    episodes = problem.episodes
     lines = [
-        f"{number}.  {practice.chain(episodes, number, _MOST_STEPS_LISTED)}"
-        for number in ([question.episode] if question.task == "returns" else numbers)
+        f"{problem.episode + i}.  {episodes.chain(i + 1, _MOST_STEPS_LISTED)}"
+        for i in range(min(len(episodes), _MOST_EPISODES_LISTED))
     ]
-    if question.task != "returns" and len(episodes) > len(numbers):
-        lines.append(f"… and {count(len(episodes) - len(numbers), 'more episode')}")
+    if hidden := len(episodes) - len(lines):
+        lines.append(f"… and {count(hidden, 'more episode')}")
+    say(problem.question, "strong")
     say("\n".join(lines), "episodes")
     say("The number after a state is the reward for leaving it. Steps count from 0.", "small")
 
 
-def _check(view: View, question: _Question, answer: str) -> None:
-    try:
-        with st.spinner("Checking…"):
-            verdict = practice.diagnose(
-                question.episodes, question.gamma, answer, question.task, question.episode
-            )
-    except practice.AnswerError as error:
-        say(str(error), "notice")
+def _answer_box(view: View, problem: Problem) -> str:
+    example = "G0 = 4.45, G1 = 1.61" if problem.task == "returns" else "A = 1.25, B = 2/3"
+    return tab.text_area(
+        view.texts,
+        view.practice.answer_name,
+        "Your answer, to two decimals or more",
+        placeholder=f"Such as {example}. Or paste your program's output.",
+        height=px(72 if view.present else 96),
+    )
+
+
+def _hint(
+    view: View, problem: Problem, key: Hashable, verdict: Verdict | None, wants_next: bool
+) -> None:
+    """One hint a click. They start again when the steps left to do change."""
+    practice = view.practice
+    if not (wants_next or practice.hints):
         return
-    (st.success if verdict.correct else st.warning)(verdict.headline)
-    if verdict.other_gamma is not None and view.practice.problem is None:
-        use = partial(setattr, view.place, "gamma", verdict.other_gamma)
-        st.button(f"Use γ = {exact(verdict.other_gamma)}", on_click=use)
-    marks = verdict.marks
-    if len(marks) > _MOST_MARKS:
-        say(f"{_MOST_MARKS} of your {len(marks):,} values, starting with any wrong ones:", "small")
-        marks = tuple(sorted(marks, key=lambda mark: mark.status == "right"))[:_MOST_MARKS]
-    name = "Return" if question.task == "returns" else "State"
-    table((name, "You gave", "Mark"), [(m.name, m.typed, _MARKS[m.status]) for m in marks])
-    _explain(view, verdict)
+    hints = hints_for(problem, verdict, view.notation)
+    if practice.hints_about != (about := (key, tuple(hints))):
+        practice.hints, practice.hints_about = 0, about
+    if wants_next and not hints:
+        say("There is nothing left to do.", "small")
+    elif wants_next:
+        practice.hints = practice.hints % len(hints) + 1
+    if practice.hints:
+        with st.container(key="hint"):
+            say(f"Hint {practice.hints}: {hints[practice.hints - 1]}")
 
 
-def _explain(view: View, verdict: Verdict) -> None:
-    if verdict.mistakes:
-        _finding(verdict.mistakes[0])
-    elif not verdict.correct and verdict.other_gamma is None:
-        say("Open the worked solution below and compare it with yours, a line at a time.")
-    if others := verdict.mistakes[1:]:
-        with st.expander(f"{count(len(others), 'other mistake')} would give the same numbers"):
-            for finding in others:
-                _finding(finding)
-    for note in verdict.notes:
-        say(note)
-    if verdict.untested:
-        st.button("Try a problem that tells them apart", on_click=_new_problem, args=[view, 3])
+def _count_solved(view: View, problem: Problem, verdict: Verdict | None) -> None:
+    """Each numbered problem counts once. The list is a kept text, so it outlasts a reload."""
+    solved = view.texts["solved"].split()
+    name = f"{problem.level}-{problem.number}"
+    if problem.level and verdict and verdict.correct and name not in solved:
+        view.texts["solved"] = " ".join([*solved, name])
+        st.rerun()  # the tab is sent its texts at the start of a run
+    if solved:
+        st.badge(f"{count(len(solved), 'problem')} solved", color="green")
 
 
-def _finding(finding: Finding) -> None:
-    say(finding.title, "strong")
-    say(f"{finding.explanation}\nIt first shows here: {finding.place}.")
-    table(("The right way", "With this mistake"), [(finding.right, finding.mistaken)])
-
-
-def _solution(question: _Question) -> None:
-    # Each question has its own key, so the next one's solution starts hidden.
-    key = f"solution-{hash((question.key, question.task, question.episode))}"
-    expander = st.expander("Show the worked solution", key=key, on_change="rerun")
-    if not expander.open:
-        return
-    episodes, gamma, task = question.asked_about, question.gamma, question.task
-    with expander:
-        if episodes.n_steps > practice.MAX_SOLUTION_STEPS:
-            say(
-                f"Solutions are written out for up to {practice.MAX_SOLUTION_STEPS} steps. "
-                "Here are the right numbers, and the Explore page shows the arithmetic of any step."
-            )
-            result = practice.estimate_for(episodes, gamma, task)
-            answer = result.steps()[["state", "return"]] if task == "returns" else result.values
-            st.dataframe(answer, alt="The right answer")
-            return
-        handout = practice.solution_markdown(episodes, gamma, task)
-        st.download_button(
-            "Download as Markdown", handout, "solution.md", "text/markdown", on_click="ignore"
+def _how_to_check_a_function() -> None:
+    with st.popover("Test my function"):
+        st.write(
+            "Run this in your own Python, with mcfv installed. It tries your "
+            "`my_function(episodes, gamma)` on small cases and shows the smallest that fails."
         )
-        for section in practice.worked_solution(episodes, gamma, task):
-            say(section.title, "strong")
-            if section.text:
-                say(section.text)
-            table(section.header, section.rows)
+        st.code(HOW_TO_CHECK)
