@@ -11,6 +11,7 @@ from mcfv.episodes import EpisodeError, Episodes
 from mcfv.labels import label_of
 from mcfv.pairs import Labeller
 from mcfv.reading import read
+from mcfv.reading.text.words import role_of
 
 _NOT_LISTS = (str, bytes, Mapping, pd.DataFrame)
 
@@ -38,10 +39,11 @@ def _is_lists_of_pairs(data: Any) -> bool:
         if not isinstance(episode, Sized):  # such as zip(states, rewards)
             return True
         for step in episode:
-            is_list = isinstance(step, tuple | list | np.ndarray)
-            return (
-                is_list
-                and len(step) == 2
-                and not (isinstance(episode, tuple) and np.isscalar(episode[-1]))
-            )
+            is_itself_a_step = isinstance(episode, tuple) and np.isscalar(episode[-1])
+            return _is_pair(step) and not is_itself_a_step
     return True
+
+
+def _is_pair(step: Any) -> bool:
+    begins_with_reward = role_of(getattr(step, "_fields", ["state"])[0]) == "r"
+    return isinstance(step, tuple | list | np.ndarray) and len(step) == 2 and not begins_with_reward

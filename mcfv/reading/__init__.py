@@ -15,7 +15,6 @@ from mcfv.reading.loading import HINTS, load, parse, read, read_bytes
 from mcfv.reading.model import (
     CHOICES,
     MOST_BINS,
-    SPLITS,
     Ambiguous,
     Notice,
     Options,
@@ -29,7 +28,6 @@ __all__ = [
     "HINTS",
     "MAX_BYTES",
     "MOST_BINS",
-    "SPLITS",
     "Ambiguous",
     "Notice",
     "Options",

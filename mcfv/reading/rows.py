@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.limits import check_shape
 from mcfv.reading.model import Preview, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
+from mcfv.reading.text.numbers import are_numbers
 from mcfv.reading.text.words import role_of
 
 
@@ -100,6 +102,10 @@ class Lists:
     """Whether every step, such as (0, 1), could as well be a state."""
     left_out: list[tuple[int, str]] = field(default_factory=list)
     """The lines that are remarks, if these lists are what the text means."""
+
+    @cached_property
+    def is_number(self) -> Flags:
+        return are_numbers(self.cells)
 
     def rows(self, width: int) -> Rows:
         """The lists cut into rows of this many fields."""

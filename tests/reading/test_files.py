@@ -5,6 +5,7 @@ import pickle
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -233,3 +234,82 @@ def test_nesting_and_labels_are_limited():
 def test_other_files_are_refused_with_advice(data):
     with pytest.raises(ReadError, match="CSV"):
         load([("", data)])
+
+
+LOG = [["episode", "state", "reward"], [1, "A", 1], [1, "B", 2], [2, "B", 3]]
+
+
+def test_sheets_that_are_not_alike_are_a_question_that_the_sheet_option_settles():
+    data = saved(workbook(Log=LOG, Pay=[["state", "reward"], ["A", 7]]))
+    with pytest.raises(Ambiguous, match='sheet="Log"') as caught:
+        load([("", data)])
+    assert caught.value.preview.sheets == ("Log", "Pay")
+    assert list(parse(data, sheet="log")) == EPISODES
+    assert list(parse(data, sheet="*")) == [*EPISODES, [("A", 7)]]
+    with pytest.raises(ReadError, match=r'no sheet "Old".*"Log", "Pay"'):
+        parse(data, sheet="Old")
+    with pytest.raises(ReadError, match="needs a workbook"):
+        parse(TABLE, sheet="Log")
+
+
+def test_a_hidden_sheet_is_read_only_by_name():
+    book = workbook(Log=LOG, Old=[LOG[0], [1, "C", 9]])
+    book["Old"].sheet_state = "veryHidden"
+    assert episodes_in(saved(book)) == EPISODES
+    assert list(parse(saved(book), sheet="Old")) == [[("C", 9)]]
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        pa.array([b"\xff\1", b"\xff\1", b"\xff\2"]),
+        pa.array([5, 5, 6], pa.timestamp("s")),
+        pa.array([5, 5, 6], pa.duration("s")),
+        pa.array([5, 5, 6]).cast(pa.decimal128(21, 2)),
+        pa.array([{"run": 1, "n": 1}, {"run": 1, "n": 1}, {"run": 2, "n": 1}]),
+    ],
+    ids=lambda ids: str(ids.type),
+)
+def test_parquet_ids_may_be_of_any_type(ids):
+    assert episodes_in(parquet({"episode": ids, "s": [*"ABB"], "r": [1, 2, 3]})) == EPISODES
+
+
+def test_a_parquet_index_that_pandas_keeps_as_metadata_is_a_column():
+    frame = pd.DataFrame({"s": [*"ABB"], "r": [1, 2, 3]}, pd.RangeIndex(1, 4, name="episode"))
+    assert episodes_in(frame.to_parquet()) == [[("A", 1)], [("B", 2)], [("B", 3)]]
+
+
+def test_empty_lines_under_a_wide_header_take_no_room():
+    header = "episode,state,reward," + ",".join(f"x{k}" for k in range(1990))
+    for rest in "," * 1990, "":
+        text = f"{header}\n1,A,1{rest}" + "\n" * 49_000 + f"1,B,2{rest}\n2,B,3{rest}"
+        before = pa.default_memory_pool().max_memory()
+        assert episodes_in(text.encode()) == EPISODES
+        assert pa.default_memory_pool().max_memory() - before < 20e6
+
+
+def test_a_list_of_columns_reaches_the_last_one():
+    names = [*(f"pixel_{k}" for k in range(500)), *"abcdefghijlmn", "payout", "state"]
+    with pytest.raises(Ambiguous, match='"pixel_0" … "pixel_499", "a".*"payout"'):
+        parse(",".join(names) + "\n" + ",".join("1" * len(names)))
+
+
+def test_running_totals_become_each_steps_own_reward():
+    text = "episode,state,Reward (so far)\n1,A,1\n1,B,3\n2,B,3"
+    assert list(parse(text, totals="running")) == EPISODES
+
+
+def test_numbers_are_one_state_across_files_but_not_in_json_quotes():
+    files = [("a", b"ep,s,r\n1,3.0,1\n1,007,1\n1,7,1"), ("b", b"3, 1, (1.0, -0.0), 2, (1, 0), 3")]
+    assert load(files).episodes.labels == ("3.0", "007", "7", "(1.0, -0.0)")
+    assert parse('[[["3", 1], ["3.0", 2]]]').labels == ("3", "3.0")
+
+
+def test_what_is_left_out_is_listed_with_its_line():
+    found = load([("", "# Monday\nγ = 0.5\nA, 1, B, 2 (terminal)\nB, 3\nWhat is V(A)?")])
+    assert found.left_out == (
+        "Line 1: # Monday",
+        "Line 2: γ = 0.5",
+        "Line 3: (terminal)",
+        "Line 5: What is V(A)?",
+    )

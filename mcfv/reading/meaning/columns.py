@@ -22,6 +22,10 @@ Roles: TypeAlias = defaultdict[str, list[int]]
 
 RUNNING_TOTAL = re.compile(r"(?i)cum|running|so.far|to.date|\W(?:total|sum|return)")
 """In the name of a column of rewards, as in `Reward (cumulative)`."""
+TRANSITIONS = (
+    "This is a table of transitions, not of episodes. To sample episodes from it, paste it under "
+    "Simulate, New world, or pass it to mcfv.World.parse."
+)
 _PROBABILITY = re.compile(r"(?i)p|pr|prob(?:ability|abilities|s)?|chance|p ?\(.*\)")
 
 
@@ -133,10 +137,7 @@ def _check_is_steps(rows: Rows, roles: Roles, job: Job) -> None:
     has_moves = "to" in names or roles["n"]
     is_a_log = roles["e"] or roles["t"] or roles["d"] or job.options.split
     if has_moves and not is_a_log and any(map(_PROBABILITY.fullmatch, names)):
-        raise ReadError(
-            "This is a table of transitions, not of episodes. To sample episodes from it, paste "
-            "it under Simulate, New world, or pass it to mcfv.World.parse."
-        )
+        raise ReadError(TRANSITIONS)
     if not (missing := [FIELD_ROLES[role] for role in "sr" if not roles[role]]):
         return
     question = f"No {' or '.join(missing)} column was found. "

@@ -1,18 +1,18 @@
 """How episodes end: in a terminal state, at a flag, or cut off."""
 
-import re
-
 import numpy as np
 
 from mcfv.episodes import Flags
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job, name_episodes, quote
-from mcfv.reading.text.arrays import distinct, matches, rewrite, run_ends, strings
+from mcfv.reading.text.arrays import distinct, matches, rewrite, run_ends
+from mcfv.reading.text.labels import NUMERIC
 from mcfv.reading.text.words import END
 
 _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
+_NUMBERED_END = r"(?i:t|end|term\pL*|goal|exit)_?\d+"
 
 
 def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
@@ -75,11 +75,10 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     is_odd = (times > 0) & ~is_ordinary & ~matches(table.names, f"{_PLAIN_WORDS}|{_DOTS}")
     patterns = distinct(rewrite(table.names, r"-?[\d.]+|True|False", "0"))[0]
     is_unlike = ~np.isin(patterns, patterns[is_ordinary])
-    ordinary = set(strings(table.names.filter(is_ordinary))) if is_odd.any() else set()
+    is_name = ~matches(table.names, f"{NUMERIC}|^{_NUMBERED_END}$")
     for code in np.flatnonzero(is_odd)[:1000]:
         name = str(table.names[code])
-        stems = [name[: gap.start()] for gap in re.finditer(r"[^\w]|[\d_]", name)]
-        is_stuck_on = is_unlike[code] and not ordinary.isdisjoint(stems)
+        is_stuck_on = is_unlike[code] and is_name[code]
         is_stray = times[code] == 1 and (not is_usual or (len(lasts) == 1 and is_unlike[code]))
         if is_stuck_on or is_stray:
             place = table.rows.place((is_terminal & (codes == code)).argmax())

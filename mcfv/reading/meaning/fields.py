@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mcfv.episodes import count
-from mcfv.reading.limits import FIELDS_A_STEP
+from mcfv.reading.limits import FIELDS_A_STEP, SAMPLE
 from mcfv.reading.meaning import shapes
+from mcfv.reading.meaning.columns import TRANSITIONS
 from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import each_matches, plain, positions
-from mcfv.reading.text.labels import labels
-from mcfv.reading.text.numbers import are_numbers
+from mcfv.reading.text.labels import in_turn, labels
+from mcfv.reading.text.numbers import are_numbers, numbers
 from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
 
 _EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
@@ -35,11 +36,22 @@ def settle(found: Found, job: Job) -> Fit:
         fits = fits or [_nearest(found[0], told, job)]
     fit, *others = [fit for k, fit in enumerate(fits) if not any(_same(fit, f) for f in fits[:k])]
     job.preview = fit.rows.preview()
+    if not told and any(_are_transitions(each.rows) for each in fits):
+        raise ReadError(TRANSITIONS)
     if others or not (told or fit.letters[:1] in ("", "s")):
         raise _ask([fit, *others], job)
     if fit.lists:
         _settle_doubts(fit.lists, job)
     return fit
+
+
+def _are_transitions(rows: Rows) -> bool:
+    """Whether the third of four unnamed fields holds probabilities that sum to 1 for each state."""
+    if rows.names or len(rows.columns) != 4 or len(rows) > SAMPLE:
+        return False
+    chances, codes = numbers(rows.columns[2]), in_turn(rows.columns[0])
+    is_chance = (chances >= 0).all() and (chances % 1).any()
+    return bool(is_chance and np.allclose(np.bincount(codes, chances), 1, atol=0.011))
 
 
 def _of_rows(rows: Rows, told: str) -> list[Fit]:
@@ -66,6 +78,8 @@ def _of_lists(lists: Lists, told: str) -> Iterator[Fit]:
         widths = [lists.width]
     else:
         widths = [width for width in _FLAT if _first_misfit(lists, _FLAT[width]) is None]
+    if length > 1 and lists.marked_by == "headings" and (np.diff(lists.groups["runs"]) == 0).any():
+        widths = [width for width in widths if width > 1]  # a step a line, under headings
     if 1 not in widths and len(widths) > 1:
         widths = [width for width in widths if _has_like_states(lists, width)] or widths
     if length and each_matches(lists.cells[2:length], BOOLEAN).any() and not lists.width:
@@ -83,13 +97,17 @@ def _of_lists(lists: Lists, told: str) -> Iterator[Fit]:
 
 def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:
     """The shapes that lines of one length fit, if each is a step."""
+    transitions = len(rows) - (1 if rows.starts is None else int(rows.starts.sum()))
+    is_pure = all(len(set(are_numbers(column[:SAMPLE]))) == 1 for column in rows.columns[1:])
     for letters in shapes.fitting(rows):
         rewards = rows.columns[letters.index("r")]
-        is_shown = letters[0] in "et" or ("n" in letters and len(rows) > 2 and "_" not in letters)
-        is_pure = all(len(set(are_numbers(column))) == 1 for column in rows.columns[1:])
-        if (are_numbers(rewards) | blanks(rewards)).all() and (
-            is_shown if has_rivals else is_pure or "n" in letters or "d" in letters
-        ):
+        if has_rivals:
+            is_shown = letters[0] in "et" or (
+                "n" in letters and "_" not in letters and transitions > 1
+            )
+        else:
+            is_shown = is_pure or "n" in letters or "d" in letters
+        if is_shown and (are_numbers(rewards) | blanks(rewards)).all():
             yield Fit(rows, letters)
 
 
@@ -103,7 +121,7 @@ def _common_length(lists: Lists) -> int:
 def _first_misfit(lists: Lists, letters: str) -> int | None:
     """The first cell that does not fit steps of this shape. A terminal state may end a list."""
     width, place = len(letters), positions(lists.lengths)
-    is_number, field = are_numbers(lists.cells), place % len(letters)
+    is_number, field = lists.is_number, place % len(letters)
     is_wrong = (field == letters.index("r")) & ~is_number
     if letters == "sar" and (is_action := field == 1).any():  # all numbers, or all names
         is_damaged = each_matches(lists.cells, r"^[-+.\d]") & ~is_number
@@ -115,7 +133,7 @@ def _first_misfit(lists: Lists, letters: str) -> int | None:
 
 def _has_like_states(lists: Lists, width: int) -> bool:
     """Whether, in steps of this width, the states are all names or all numbers."""
-    place, is_number = positions(lists.lengths), are_numbers(lists.cells)
+    place, is_number = positions(lists.lengths), lists.is_number
     is_last = place == np.repeat(lists.lengths, lists.lengths) - 1
     is_named_end = is_last & ~is_number  # "end" may follow numbered states
     return len(np.unique(is_number[(place % width == 0) & ~is_named_end])) == 1
@@ -128,7 +146,7 @@ def _ends_in_known_states(lists: Lists) -> bool:
 
 def _nearest(lists: Lists, told: str, job: Job) -> Fit:
     """When nothing fits: the shape that gets furthest, so that the error names the real fault."""
-    if not are_numbers(lists.cells).any():
+    if not lists.is_number.any():
         raise ReadError(f"Line {lists.line(0)} has states but no rewards. {_EXAMPLE}")
     letters = told or max(("sr", "sar"), key=lambda shape: _first_misfit(lists, shape) or 0)
     rows, at = lists.rows(len(letters)), _first_misfit(lists, letters)

@@ -1,20 +1,24 @@
 """Episodes as slides and notes write them.
 
-Each line is tokenised and parted from its `decoration`; `lines` puts the lines together; and each
-of the `notations` then tries to account for all of them, through `pieces` and `steps`. Every
-notation that succeeds is passed on, so that none wins by a guess.
+    decoration  one line's tokens, parted from its bullet, label, count and notes
+    lines       the page: headings, comments and γ set aside, and wrapped lines joined
+    pieces      a line cut at its separators
+    along       the notations `A, 1, B, 2` and `A+1 -> B+2`
+    apart       the notations that list rewards apart, or name each field
+    lists       what a notation found, checked against the rest of the page
+
+Every notation that accounts for the whole page is passed on, so that none wins by a guess.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
-from mcfv.reading.formats.slides import lines, notations, pieces
+from mcfv.reading.formats.slides import along, apart, lines
 from mcfv.reading.formats.slides.decoration import NAMES, SEPARATORS, WALLS
-from mcfv.reading.formats.slides.lines import JOINTS, Page, Run
-from mcfv.reading.formats.slides.notations import Failure
-from mcfv.reading.formats.slides.pieces import Misfit, Piece, lone_number
+from mcfv.reading.formats.slides.lines import COMMA, JOINTS, Page
+from mcfv.reading.formats.slides.lists import Failure
+from mcfv.reading.formats.slides.pieces import Misfit, Piece, labels_as_fields, lone_number
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.tokens import Token, split
@@ -27,112 +31,112 @@ def read(text: str, job: Job) -> list[Lists]:
     if not page.runs:
         return []
     try:
-        whole = notations.reward_table(page) or notations.parallel(page) or notations.records(page)
-        return [whole] if whole else _along_lines(page, text, job)
+        found = apart.reward_table(page) or apart.parallel(page) or apart.records(page)
+        return [found] if found else _along_lines(page, text, job)
     except Misfit as misfit:
         raise ReadError(f"The text can't be read: {misfit.problem}.") from None
+    except Failure as failure:
+        raise ReadError(str(failure)) from None
 
 
 def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:
-    """Each way to read steps that follow each other along the lines."""
     found, failures = [], []
     for version in _versions(page, text):
         kinds = {token.kind for run in version.runs for token in run.tokens}
-        for separators in (JOINTS, WALLS, (";",), ()):
+        for separators in JOINTS, WALLS, (";",), ():
             if separators and kinds.isdisjoint(separators):
                 continue
-            episodes = _apart(version) if ";" in kinds and separators != (";",) else version
-            for notation in notations.fields, notations.whole_steps:
+            has_several = ";" in kinds and separators != (";",)
+            episodes = _split_at_semicolons(version) if has_several else version
+            for notation in along.fields, along.whole_steps:
                 try:
-                    found.append(notation(episodes, separators, lambda: job.progress(0.5)))
+                    found.append(notation(episodes, separators, job))
                 except Failure as failure:
                     failures.append(failure)
     if not found:
-        raise ReadError(str(max(failures, key=lambda failure: failure.progress)))
+        raise max(failures, key=lambda failure: failure.progress)
     return found
 
 
 def _versions(page: Page, text: str) -> Iterator[Page]:
-    """The page, and what it is if its commas are decimal or its first numbers count the rows."""
+    """The page, and what it is if its first numbers count the rows or its commas are decimal."""
     pages = [page]
-    if numbered := _without_row_numbers(page.runs):
+    if numbered := _without_row_numbers(page):
         last = page.runs[-1].tokens
-        after = last[2] if last[0].kind == "name" else last[1]
-        could_be_a_state = after.kind == "," or not any(token.kind in JOINTS for token in last)
-        pages = [page] if could_be_a_state else []
-        pages.append(replace(page, runs=numbered))
-    for each in pages:
-        each = _unwrapped(each)
+        after_number = last[2] if last[0].kind == "name" else last[1]
+        stands_apart = after_number.kind != "," and any(token.kind in JOINTS for token in last)
+        pages = [numbered] if stands_apart else [page, numbered]
+    for each in map(_unwrapped, pages):
         yield each
-        if re.search(r"\d,\d", text) and (decimal := _with_decimal_commas(each.runs)):
-            yield replace(each, runs=decimal)
+        if re.search(r"\d,\d", text) and (decimal := _with_decimal_commas(each)):
+            yield decimal
 
 
-def _without_row_numbers(runs: list[Run]) -> list[Run] | None:
-    """The runs after their first number, as in `1 A+1` or `Game 1, A, 1`, if those count up."""
-    numbers: list[int] = []
-    result = []
-    for run in runs:
-        tokens = run.tokens[1:] if re.fullmatch(EPISODE, run.tokens[0].text) else run.tokens
-        if len(tokens) < 2 or not tokens[0].text.isdecimal():
-            if numbers:
-                return None
-            result.append(run)  # perhaps a title
-            continue
-        rest = tokens[2:] if tokens[1].kind in (",", ";", *WALLS) else tokens[1:]
-        is_own_column = tokens[1].kind in WALLS and any(token.kind in JOINTS for token in rest)
-        is_state = rest and rest[0].kind in NAMES and not lone_number(rest[0])
-        if not (is_own_column or (is_state and (tokens[1].gap or tokens[1].kind in SEPARATORS))):
+def _without_row_numbers(page: Page) -> Page | None:
+    """The page after each line's number, as in `1 A+1` or `Game 1, A, 1`, if those count up."""
+    titles = next((k for k, run in enumerate(page.runs[:3]) if _row_number(run.tokens)), 0)
+    runs, expected = page.runs[:titles], (0, 1)
+    for run in page.runs[titles:]:
+        if not (parts := _row_number(run.tokens)):
             return None
-        numbers.append(len(numbers) if is_own_column else int(tokens[0].text[:12]))
-        result.append(replace(run, tokens=rest))
-    counts_up = numbers and numbers[0] < 2 and all(b == a + 1 for a, b in pairwise(numbers))
-    return (
-        result
-        if counts_up and (len(numbers) > 1 or is_own_column) and len(result) < len(numbers) + 3
-        else None
-    )
+        number, rest, is_own_column = parts
+        if not is_own_column and (number not in expected or len(page.runs) == titles + 1):
+            return None
+        runs.append(replace(run, tokens=rest))
+        expected = (number + 1, number + 1)
+    return replace(page, runs=runs)
+
+
+def _row_number(tokens: Piece) -> tuple[int, Piece, bool] | None:
+    """A line's first number, the steps after it, and whether a tab or a bar sets it apart."""
+    if re.fullmatch(EPISODE, tokens[0].text):
+        tokens = tokens[1:]
+    if len(tokens) < 3 or not tokens[0].text.isdecimal():
+        return None
+    rest = tokens[2:] if tokens[1].kind in (",", ";", *WALLS) else tokens[1:]
+    is_own_column = tokens[1].kind in WALLS and any(token.kind in JOINTS for token in rest)
+    is_apart = tokens[1].gap or tokens[1].kind in SEPARATORS
+    if is_own_column or (is_apart and rest[0].kind in NAMES and not lone_number(rest[0])):
+        return int(tokens[0].text[:12]), rest, is_own_column
+    return None
 
 
 def _unwrapped(page: Page) -> Page:
     """The page without brackets around whole lines, unless brackets hold steps elsewhere."""
-    starting = [run for run in page.runs if run.tokens[0].inner]
-    if not starting or any(len(run.tokens) > 1 for run in starting):
+    lengths = {len(run.tokens) for run in page.runs if run.tokens[0].inner}
+    if lengths != {1}:
         return page
-
-    def inside(tokens: Sequence[Token]) -> Piece:
-        return list(tokens[:-1] if len(tokens) > 1 and tokens[-1].kind == "," else tokens)
-
-    runs = [replace(run, tokens=inside(run.tokens[0].inner or run.tokens)) for run in page.runs]
+    runs = []
+    for run in page.runs:
+        tokens = list(run.tokens[0].inner or run.tokens)
+        runs.append(
+            replace(run, tokens=tokens[:-1] if tokens[1:] and tokens[-1].kind == "," else tokens)
+        )
     return replace(page, runs=runs)
 
 
-def _with_decimal_commas(runs: list[Run]) -> list[Run] | None:
-    """The runs with `1,5` as one number, if every comma with no space after it is such a one."""
-    result = []
-    for run in runs:
-        tokens: Piece = []
-        for token in pieces.labels_as_fields(run.tokens):
-            if (
-                not (tokens and tokens[-1].kind == "," and tokens[-1] is not lines.COMMA)
-                or token.gap
-            ):
-                tokens.append(token)
-            elif len(tokens) > 1 and re.fullmatch(
-                r"[-+]?\d+,\d+", f"{tokens[-2].text},{token.text}"
-            ):
-                tokens[-2:] = [Token("number", f"{tokens[-2].text},{token.text}", tokens[-2].gap)]
-            else:
-                return None
-        result.append(replace(run, tokens=tokens))
-    return result
-
-
-def _apart(page: Page) -> Page:
-    """The page with a run for each of the episodes that semicolons separate."""
+def _with_decimal_commas(page: Page) -> Page | None:
+    """The page with `1,5` as one number, if every comma with no space after it is such a one."""
     runs = []
     for run in page.runs:
-        parts = [part for part in split(run.tokens, (";",)) if part]
+        tokens: Piece = []
+        for token in labels_as_fields(run.tokens):
+            is_tight = tokens and tokens[-1].kind == "," and tokens[-1] is not COMMA
+            if token.gap or not is_tight:
+                tokens.append(token)
+                continue
+            number = f"{tokens[-2].text},{token.text}" if len(tokens) > 1 else ""
+            if not re.fullmatch(r"[-+]?\d+,\d+", number):
+                return None
+            tokens[-2:] = [Token("number", number, tokens[-2].gap)]
+        runs.append(replace(run, tokens=tokens))
+    return replace(page, runs=runs)
+
+
+def _split_at_semicolons(page: Page) -> Page:
+    runs = []
+    for run in page.runs:
+        parts = list(filter(None, split(run.tokens, (";",)))) or [run.tokens]
         if run.repeats == len(parts):  # as in `2 episodes: A, 1; B, 2`
             run = replace(run, repeats=1)
         if len(parts) > 1 and (run.repeats or 1) > 1:

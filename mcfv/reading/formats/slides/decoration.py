@@ -12,6 +12,7 @@ from itertools import pairwise
 from mcfv.reading.text.markup import MARKUP, without_layout, without_markup
 from mcfv.reading.text.tokens import Token, nest, text_of, tokenise
 from mcfv.reading.text.words import END, EPISODE, GAMMA, HEADING, NUMBER_WORDS, TOTAL, role_of
+from mcfv.spelling import CLOSING, OPENING
 
 MARKS = (":", "=")
 WALLS = ("\t", "|")
@@ -20,6 +21,7 @@ NAMES = ("name", "string", "group")
 
 _BULLETS = ("-", "--", "*", "+", ">", "#", "•", "●", "○", "◦", "▪", "■", "‣", "·")
 _LETTERING = re.compile(r"\d+|[a-zA-Z]|[ivx]+|[IVX]+")
+_EPISODE = re.compile(EPISODE)
 _HEADING = re.compile(HEADING)
 _N = rf"\d+|{'|'.join(NUMBER_WORDS)}"
 _COUNT = re.compile(
@@ -61,15 +63,15 @@ def parse(text: str) -> Line:
         _take_comment(line)
     while len(line.tokens) > 1 and (size := _bullet(line.tokens) or _numbering(line.tokens)):
         _take_prefix(line, size)
-    line.tokens = without_markup(line.tokens) if has_markup else nest(line.tokens)
+    kinds = {token.kind for token in line.tokens}
+    if has_markup:
+        line.tokens = without_markup(line.tokens)
+    elif not kinds.isdisjoint(OPENING + CLOSING):
+        line.tokens = nest(line.tokens)
     if size := _count(line.tokens):
         line.repeats = _repeats(_take_prefix(line, size))
-    if size := _label(line.tokens):
-        _take_label(line, size)
-    if line.heading and (size := _label(line.tokens)):  # as in `Run 1: τ = …`
-        _take_label(line, size)
-    if len(line.tokens) < 5 and _is_heading(line.tokens):
-        _take_label(line, len(line.tokens))
+    if ":" in kinds or "=" in kinds or _EPISODE.search(text, 0, 40):
+        _take_labels(line)
     while size := _closing_note(line.tokens):
         _take_note(line, size)
     return line
@@ -123,7 +125,9 @@ def _numbering(tokens: Sequence[Token]) -> int:
 
 
 def _count(tokens: Sequence[Token]) -> int:
-    """`3 ×` or `3 episodes of`, before the first state."""
+    """`3 ×`, `(x3)` or `3 episodes of`, before the first state."""
+    if len(tokens) > 1 and tokens[0].inner and _COUNT.fullmatch(text_of(tokens[0].inner)):
+        return 1 if tokens[1].kind in NAMES else 0
     if len(tokens) < 3 or tokens[0].kind != "number":
         return 0
     size = 3 if tokens[2].text == "of" else 2
@@ -189,13 +193,16 @@ def _is_heading(tokens: Sequence[Token]) -> bool:
     """Whether a whole line is a heading, such as `Episode 2` or `Episode 2 (won)`."""
     if tokens and tokens[-1].kind == "group" and any(t.kind == "name" for t in tokens[-1].inner):
         tokens = tokens[:-1]
-    return bool(_HEADING.fullmatch(text_of(tokens).rstrip(".")))
+    text = text_of(tokens).rstrip(".")
+    return bool(_HEADING.fullmatch(text) or (text[:1].isalpha() and _RANGE.fullmatch(text)))
 
 
 def _closing_note(tokens: Sequence[Token]) -> int:
     """`(terminal)`, `(x3)`, `(γ = 0.9)` or `×3`, after the last step."""
     if len(tokens) < 2 or tokens[-2].kind in SEPARATORS:
         return 0
+    if len(tokens) > 3 and tokens[-1].text == "times" and tokens[-2].gap:
+        return 3 if tokens[-3].kind in (",", "-", "--") else 2
     before, last = tokens[-2:]
     if last.kind == "group" and (last.gap or before.kind == "number"):
         note = text_of(last.inner)
@@ -216,6 +223,15 @@ def _take_prefix(line: Line, size: int) -> str:
         del line.tokens[0]
     line.prefixes.append(prefix + (line.tokens[0].gap if line.tokens else ""))
     return prefix
+
+
+def _take_labels(line: Line) -> None:
+    if size := _label(line.tokens):
+        _take_label(line, size)
+    if line.heading and (size := _label(line.tokens)):  # as in `Run 1: τ = …`
+        _take_label(line, size)
+    if len(line.tokens) < 5 and _is_heading(line.tokens):
+        _take_label(line, len(line.tokens))
 
 
 def _take_label(line: Line, size: int) -> None:

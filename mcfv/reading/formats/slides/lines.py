@@ -17,6 +17,7 @@ COMMA = Token(",", ",")
 JOINTS = (",", "arrow")
 
 _RULE = re.compile(r"```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
+_QUOTED = re.compile(r'"[^"]*,[^"]*"')
 _TITLE = re.compile(
     r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"
     r" \d[\d.]*(?:\D*|, (?:19|20)\d\d)"
@@ -67,14 +68,16 @@ def read(text: str, job: Job) -> Page:
             paragraph, above = paragraph + 1, None
             continue
         try:
-            line = parse(source)
+            # A spreadsheet puts quotes around a cell that has commas.
+            line = parse(source[1:-1] if _QUOTED.fullmatch(source) else source)
         except BracketError as error:
             if re.search(rf"\d|{ARROW}", source):
                 raise ReadError(f"Line {number}: {error}. {EXAMPLE}") from None
             line = Line([], notes=[source])
         except Unclear as error:
             raise _unclear_count(number, str(error)) from None
-        _set_aside(line, number, page, job)
+        if line.prefixes or line.notes:
+            _set_aside(line, number, page, job)
         if line.heading and (line.heading != heading or not line.tokens):
             _check_has_steps(bare_heading, page, job)
             heading, section, page.has_headings = line.heading, section + 1, True
@@ -137,9 +140,11 @@ def _check_has_steps(heading: tuple[int, Line] | None, page: Page, job: Job) -> 
 
 def _is_not_steps(line: Line, number: int, page: Page, job: Job) -> bool:
     """Whether the whole line is a title, a statement of γ or a total. If so it is left out."""
-    marks = [token.kind for token in line.tokens[:30] if token.kind in MARKS]
+    if len(line.tokens) > 30:
+        return False
+    marks = [token.kind for token in line.tokens if token.kind in MARKS]
     is_phrase = len(line.tokens) > 2 and line.tokens[1].kind == "name"
-    if len(line.tokens) > 30 or (page.runs and not (marks or is_phrase)):
+    if page.runs and not (marks or is_phrase):
         return False
     text = text_of(line.tokens)
     is_setting = bool(_SETTING.fullmatch(text))

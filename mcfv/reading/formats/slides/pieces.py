@@ -25,10 +25,10 @@ class Misfit(Exception):
 
 def cut(tokens: Piece, separators: Sequence[str]) -> list[Piece]:
     """The pieces between these separators, or between spaces if there are none."""
-    kinds = {token.kind for token in tokens}
-    if "arrow" in kinds and (
-        "--" in kinds or any(t.kind == "arrow" and not t.gap for t in {*tokens}) or "-" in kinds
-    ):
+    distinct = set(tokens)
+    kinds = {token.kind for token in distinct}
+    has_tight_arrow = any(token.kind == "arrow" and not token.gap for token in distinct)
+    if has_tight_arrow or ("arrow" in kinds and ("-" in kinds or "--" in kinds)):
         tokens = labels_as_fields(tokens)
     if tokens[-1].kind == "arrow":
         tokens = tokens[:-1]
@@ -36,7 +36,7 @@ def cut(tokens: Piece, separators: Sequence[str]) -> list[Piece]:
         tokens = _without_indents(tokens)
     elif foreign := kinds.intersection(SEPARATORS).difference(separators):
         raise Misfit(f"it mixes {quote(min(foreign))} with other separators", -1)
-    pieces = split(tokens, separators) if separators else _words(tokens)
+    pieces = split(tokens, separators) if separators or not tokens else _words(tokens)
     if not all(pieces):
         raise Misfit("a field is empty", pieces.index([]))
     return pieces

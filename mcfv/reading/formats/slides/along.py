@@ -1,0 +1,217 @@
+"""Steps that follow each other along a line.
+
+In `A, 1, B, 2` each piece is a field, and in `A+1 -> B+2` each is a whole step.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TypeVar
+
+from mcfv.reading.formats.slides.decoration import MARKS, SEPARATORS
+from mcfv.reading.formats.slides.lines import JOINTS, Page, Run
+from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, Fields, assemble
+from mcfv.reading.formats.slides.pieces import (
+    SIGNS,
+    Misfit,
+    Piece,
+    cut,
+    field,
+    lone_number,
+    named,
+    number_in,
+)
+from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.rows import Lists
+from mcfv.reading.text.numbers import is_number
+from mcfv.reading.text.tokens import Token, split, text_of
+
+T = TypeVar("T")
+
+PLUS, MINUS, SPACE, ALONE = "+", "-", " ", "."
+"""How a step is written: `A+1`, `A-1`, `A 1`, or a state alone. The other styles are "(" for
+`A (1)`, ":" and "=", and the number of fields for `(A, 1)`."""
+_SIGNED = {PLUS, MINUS, SPACE}
+
+
+def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
+    """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
+    runs, found, remarks = _each(page, separators, _as_fields, job)
+    lists = assemble(page, runs, found, remarks)
+    lists.width, lists.open_line = _width_between_arrows(runs[:100]), page.open_line
+    return lists
+
+
+def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
+    """`A+1 -> B+2`, `A: 1, B: 2` and `(A, 1), (B, 2)`. All steps must be written alike."""
+    runs, parsed, remarks = _each(page, separators, _as_steps, job)
+    found, styles = [cells for cells, _ in parsed], [style for _, style in parsed]
+    _find_numbered_states(runs, found, styles)
+    for index in reversed([k for k, style in enumerate(styles) if style == ALONE]):
+        remarks.append(runs.pop(index))  # such as `Part 2`
+        del found[index], styles[index]
+    first = styles[0][0] if styles else ALONE
+    alike, width = (
+        "".join(_SIGNED if first in _SIGNED else first),
+        int(first) if first.isdigit() else 2,
+    )
+    for run, cells, style in zip(runs, found, styles, strict=True):
+        if odd := style.lstrip(alike).removesuffix(ALONE):
+            at = style.index(odd)
+            problem = f"the step in {quote(cells[width * at])} is not written like the others"
+            raise Failure(run.line, problem, at + 1)
+        if style[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
+            raise Failure(run.line, f"{quote(cells[-1])} has no state")
+    if first in page.settings:
+        line, text = page.settings[first]
+        raise ReadError(
+            f"Line {line}: {quote(text)} is written like a step, but may not be one. If it is, add "
+            "-> end after it. If not, put # before it."
+        )
+    lists = assemble(page, runs, found, remarks)
+    lists.width, lists.open_line = width, page.open_line
+    lists.may_be_states = first == "2" and all(c.isdigit() for cells in found for c in cells)
+    return lists
+
+
+def _each(
+    page: Page, separators: Sequence[str], parse: Callable[[list[Piece]], T], job: Job
+) -> tuple[list[Run], list[T], list[Run]]:
+    """The runs that hold steps, what each holds, and the runs that can only be remarks."""
+    runs, found, remarks, tokens = [], [], [], 0
+    for run in page.runs:
+        if (tokens := tokens + len(run.tokens)) > 20_000:
+            job.progress(0.4 + 0.3 * len(runs) / len(page.runs))
+            tokens = 0
+        try:
+            found.append(parse(cut(run.tokens, separators)))
+            runs.append(run)
+        except Misfit as misfit:
+            if _has_signs_of_steps(run.tokens):
+                raise Failure(run.line, misfit.problem, misfit.reached) from None
+            remarks.append(run)
+    return runs, found, remarks
+
+
+def _has_signs_of_steps(tokens: Piece) -> bool:
+    """Whether a line has an arrow, or a number where a state or a reward could stand."""
+    kinds = [token.kind for token in tokens]
+    is_every_other = len(kinds) > 2 and set(kinds[1::2]) == {"number"}
+    return "arrow" in kinds or kinds[0] == "number" or is_every_other or _has_a_reward(tokens)
+
+
+def _has_a_reward(tokens: Sequence[Token]) -> bool:
+    for before, token in pairwise(tokens):
+        is_set_off = token.text[0] in "+-" or before.kind in (*SEPARATORS, *SIGNS)
+        if token.kind == "number" and is_set_off:
+            return True
+    return any(lone_number(token) or _has_a_reward(token.inner) for token in tokens)
+
+
+def _as_fields(pieces: list[Piece]) -> Fields:
+    cells, roles, has_number = [], "", False
+    try:
+        for piece in pieces:
+            if len(piece) == 1:
+                cells.append(field(piece))
+                has_number = has_number or piece[0].kind == "number"
+                continue
+            has_reward = named(piece[-1].inner)[0] == "r"  # as in `A (r=1)`
+            for role, value in map(named, [piece[:-1], piece[-1].inner] if has_reward else [piece]):
+                if role == "r" and not cells:
+                    raise Misfit("a reward stands before the first state")
+                if role == "a" and roles.endswith("r"):
+                    raise Misfit("an action stands after its reward")
+                roles += role
+                cells.append(field(value))
+                has_number = has_number or bool(number_in(value))
+    except Misfit as misfit:
+        raise Misfit(misfit.problem, len(cells)) from None
+    if roles and "r" not in roles:  # then `s=1` is a state's whole name
+        cells, has_number = list(map(field, pieces)), any(map(number_in, pieces))
+    if not has_number:
+        raise Misfit(NO_REWARDS)
+    return cells
+
+
+def _width_between_arrows(runs: list[Run]) -> int:
+    """The fields in a step, if arrows show it as they do in `0 -(1)-> 4` and `0, 1 -> 4, 2`."""
+    sizes = set()
+    for run in runs:
+        arrows = [at for at, token in enumerate(run.tokens[:500]) if token.kind == "arrow"]
+        for start, end in pairwise([-1, *arrows]):
+            sizes.add(len(cut(run.tokens[start + 1 : end + 1], JOINTS)))
+    return min(sizes) if sizes in ({2}, {3}) else 0
+
+
+def _as_steps(pieces: list[Piece]) -> tuple[Fields, str]:
+    """The fields, and each step's style. Only the last piece may be a state alone."""
+    cells: Fields = []
+    styles = ""
+    for piece in pieces:
+        try:
+            step, style = _step(*piece)
+        except Misfit as misfit:
+            raise Misfit(misfit.problem, len(styles) + 1) from None
+        if style == ALONE and (piece is not pieces[-1] or not styles):
+            raise Misfit(f"{quote(text_of(piece))} has no reward", len(styles))
+        cells += step
+        styles += style
+    return cells, styles
+
+
+@lru_cache(maxsize=2**13)
+def _step(*piece: Token) -> tuple[Fields, str]:
+    """One step's fields, and its style."""
+    last = piece[-1]
+    if len(piece) == 1 and last.inner:
+        return _in_brackets(last)
+    if len(piece) > 1 and (reward := lone_number(last)):
+        return [field(piece[:-1], is_strict=True), reward], "("
+    if len(piece) == 1 or last.kind != "number":
+        return [field(piece, is_strict=True)], ALONE
+
+    before, sign = piece[-2], last.text[0] if last.text[0] in "+-" else ""
+    if len(piece) > 2 and before.kind in MARKS:
+        return [field(piece[:-2], is_strict=True), last.text], before.kind
+    if len(piece) > 2 and before.gap and (reward := number_in(piece[-2:])):  # as in `A + 1`
+        return [field(piece[:-2], is_strict=True), reward], before.kind
+    ends_a_name = sign and last.gap and not before.gap  # as the + does in `A+ -1`
+    if before.kind[0] in "+-" and not ends_a_name:
+        raise Misfit(f"{quote(text_of(piece[-2:]))} is not a number")
+    if not (sign or last.gap):
+        return [field(piece, is_strict=True)], ALONE
+    state = field(piece[:-1], is_strict=True)
+    if not sign and any(token.kind == "number" for token in piece[1:-2]):
+        raise Misfit(f"an arrow or a comma is missing in {quote(text_of(piece))}")
+    return [state, last.text], sign or SPACE
+
+
+def _in_brackets(group: Token) -> tuple[Fields, str]:
+    parts = split(group.inner, (",", ";"))
+    cells = [field(named(part)[1]) for part in parts] if all(parts) else []
+    if len(cells) < 10 and any(map(is_number, cells[1:])):
+        return cells, str(len(cells))
+    return [group.text], ALONE
+
+
+def _find_numbered_states(runs: list[Run], found: list[Fields], styles: list[str]) -> None:
+    """In `Room 1 +5 -> Room 2`, the last number is part of a name, and not a reward."""
+    used = set("".join(styles)) - {ALONE}
+    if not (SPACE in used or used == {MINUS}) or any(style.isdigit() for style in used):
+        return
+    states = {state for cells in found for state in cells[:-1:2]}
+    is_one_word = len(states) == 1 and len(min(states)) > 2 and used in ({SPACE}, {MINUS})
+    if is_one_word and len({reward for cells in found for reward in cells[1::2]}) > 1:
+        raise Failure(runs[0].line, f"{NO_REWARDS}, or rewards with no sign", 1)  # Room 1 -> Room 2
+    stems = {match[1] for state in states if (match := re.fullmatch(r"(.+) \d+", state))}
+    is_marked = not used <= {SPACE, MINUS}
+    pairs = (
+        zip(cells[::2], style, strict=True) for cells, style in zip(found, styles, strict=True)
+    )
+    known = {state for steps in pairs for state, style in steps if style != SPACE}
+    for index, cells in enumerate(found):
+        is_new = is_marked and cells[-2] not in known and cells[-1] != "0"
+        if styles[index][-1] == SPACE and (cells[-2] in stems or is_new):
+            cells[-2:], styles[index] = [" ".join(cells[-2:])], styles[index][:-1] + ALONE

@@ -1,0 +1,93 @@
+"""What every notation ends with: its fields as flat lists, if the rest of the page agrees."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from mcfv.reading.formats.slides.decoration import SEPARATORS
+from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run
+from mcfv.reading.limits import FIELDS_A_STEP, check_steps
+from mcfv.reading.model import ReadError, quote
+from mcfv.reading.rows import Lists
+from mcfv.reading.text.arrays import as_text
+from mcfv.reading.text.numbers import is_number
+from mcfv.reading.text.tokens import split, text_of
+
+Fields = list[str]
+
+NO_REWARDS = "it has states but no rewards"
+_AFTER_A_LABEL = re.compile(r"(\d+\W* |[^\w(\[]+|[(\[].*[)\]] |o )([^\W\d].*)")
+_FIRST_EMOJI = "\U0001f000"
+
+
+class Failure(Exception):
+    """The page is not in one notation. If all fail, the one that got furthest is shown."""
+
+    def __init__(self, line: int, problem: str, reached: int = 0) -> None:
+        super().__init__(f"Line {line}: {problem}. {EXAMPLE}")
+        self.progress = line, reached
+
+
+def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence[Run]) -> Lists:
+    """The fields that were found in these runs, each list as often as its count says."""
+    if not found:
+        raise Failure((remarks or page.runs)[0].line, NO_REWARDS)
+    repeats = np.array([run.repeats or 1 for run in runs])
+    lengths = np.array(list(map(len, found)))
+    check_steps(int(repeats.astype(float) @ lengths), FIELDS_A_STEP // 2)
+    cells = [
+        cell
+        for times, fields in zip(repeats.tolist(), found, strict=True)
+        for cell in fields * times
+    ]
+    lines = np.repeat([run.line for run in runs], repeats)
+    distinct = set(cells)
+    for run in remarks:
+        if run.line in lines or _begins_with_one_of(distinct, run):
+            raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
+    _check_labels(page, runs, found, {cell for cell in distinct if not is_number(cell)})
+
+    lists = Lists(as_text(cells), lengths.repeat(repeats), lambda index: int(lines[index]))
+    lists.groups["blank"] = np.repeat([run.paragraph for run in runs], repeats)
+    if any(run.repeats for run in runs):
+        lists.marked_by = "line"
+    elif page.has_headings:
+        lists.groups["runs"], lists.marked_by = np.array([run.section for run in runs]), "headings"
+    elif (np.diff(lines) == 0).any():  # semicolons may part steps, and lines episodes
+        lists.groups["runs"] = lines
+    if any(run.is_cut_off for run in runs):
+        lists.cut_off = np.repeat([run.is_cut_off for run in runs], repeats)
+    lists.left_out = [(run.line, text_of(run.tokens)) for run in remarks]
+    return lists
+
+
+def _begins_with_one_of(states: set[str], run: Run) -> bool:
+    """Whether what looks like a remark is rather an episode that lacks its rewards."""
+    first = split(run.tokens, SEPARATORS)[0]
+    is_short = len(first) < 4 and run.tokens[0].text in states
+    return is_short or text_of(first) in states or any(t.kind == "arrow" for t in run.tokens)
+
+
+def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[str]) -> None:
+    """No state may begin like what was taken off a line, nor be another state after a label."""
+    for size in {len(prefix) for prefix in page.prefixes}:
+        for name in names:
+            if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
+                raise _could_be_both(page.prefixes[start], start)
+    emoji = {prefix[0]: line for prefix, line in page.prefixes.items() if prefix >= _FIRST_EMOJI}
+    if len(emoji) > 1:
+        raise _could_be_both(emoji[min(emoji)], min(emoji))
+    labelled = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
+    if labelled:
+        inner = {cell for fields in found for cell in fields[1:]}
+        for run, fields in zip(runs, found, strict=True):
+            if fields[0] in labelled and fields[0] not in inner:
+                raise _could_be_both(run.line, labelled[fields[0]])
+
+
+def _could_be_both(line: int, prefix: str) -> ReadError:
+    return ReadError(
+        f"Line {line}: {quote(prefix)} could be a label of the line, or part of a state. "
+        "Remove the label, or put the state in quotes."
+    )
