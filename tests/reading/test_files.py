@@ -290,7 +290,7 @@ def test_empty_lines_under_a_wide_header_take_no_room():
 
 def test_a_list_of_columns_reaches_the_last_one():
     names = [*(f"pixel_{k}" for k in range(500)), *"abcdefghijlmn", "payout", "state"]
-    with pytest.raises(Ambiguous, match='"pixel_0" … "pixel_499", "a".*"payout"'):
+    with pytest.raises(Ambiguous, match=r'"pixel_0" … "pixel_499", "a".*"payout"'):
         parse(",".join(names) + "\n" + ",".join("1" * len(names)))
 
 

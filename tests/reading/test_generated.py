@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 from mcfv.episodes import EpisodeError
-from mcfv.reading import clean_label, load, parse
+from mcfv.labels import clean_label
+from mcfv.reading import load, parse
 
 STATES = (
     ["A", "B", "S", "T1", "s_2"],

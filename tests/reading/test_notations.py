@@ -2,7 +2,8 @@
 
 import pytest
 
-from mcfv.reading import Ambiguous, Options, ReadError, clean_label, load
+from mcfv.labels import clean_label
+from mcfv.reading import Ambiguous, Options, ReadError, load
 
 TWO = [[("A", 1), ("B", -2)], [("B", 0.5)]]
 ONE = [[("A", 1), ("B", -2)]]

@@ -92,7 +92,7 @@ def _understood(reading: Reading) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True)
     if reading.left_out:
         say("Left out", "strong")
-        height = px(150) if len(reading.left_out) > 5 else "content"
+        height = px(150) if len(reading.left_out) > 5 else None
         st.code("\n".join(reading.left_out), language=None, wrap_lines=True, height=height)
 
 
@@ -149,11 +149,14 @@ def _controls(view: View, preview: Preview) -> None:
         value = getattr(place.options, name)
         shown = list(value) if name == "state" else value or ("" if name == "fields" else None)
         binding = controlled(f"read-{name}", shown, store)
-        return {"label": _LABELS[name], "placeholder": "Automatic", "width": px(width), **binding}
+        unset = "None" if name in ("bins", "time_limit") else "Automatic"
+        return {"label": _LABELS[name], "placeholder": unset, "width": px(width), **binding}
 
     def choice(name: str, width: int) -> None:
         words = CHOICES[name]
-        st.selectbox(options=words, index=None, format_func=words.get, **option(name, width))
+        st.selectbox(
+            options=words, index=None, format_func=words.__getitem__, **option(name, width)
+        )
 
     options = place.options
     chosen = [*options.state, options.reward, options.episode, options.run]
@@ -179,22 +182,13 @@ def _controls(view: View, preview: Preview) -> None:
             if preview.named:
                 choice("order", 260)
                 st.selectbox(options=columns, index=None, **option("run", 260))
-            none = {"placeholder": "None"}
             hint = "Puts each numeric field of a state in this many bins of equal width."
             st.number_input(
-                min_value=2,
-                max_value=MOST_BINS,
-                value=None,
-                help=hint,
-                **option("bins", 260) | none,
+                min_value=2, max_value=MOST_BINS, value=None, help=hint, **option("bins", 260)
             )
             hint = "Episodes with this many steps were cut off."
             st.number_input(
-                min_value=1,
-                max_value=MAX_STEPS,
-                value=None,
-                help=hint,
-                **option("time_limit", 260) | none,
+                min_value=1, max_value=MAX_STEPS, value=None, help=hint, **option("time_limit", 260)
             )
     if message := st.session_state.pop("bad option", ""):
         say(message, "notice")

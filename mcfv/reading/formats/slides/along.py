@@ -79,7 +79,8 @@ def _each(
     page: Page, separators: Sequence[str], parse: Callable[[list[Piece]], T], job: Job
 ) -> tuple[list[Run], list[T], list[Run]]:
     """The runs that hold steps, what each holds, and the runs that can only be remarks."""
-    runs, found, remarks, tokens = [], [], [], 0
+    runs: list[Run] = []
+    found, remarks, tokens = [], [], 0
     for run in page.runs:
         if (tokens := tokens + len(run.tokens)) > 20_000:
             job.progress(0.4 + 0.3 * len(runs) / len(page.runs))

@@ -53,7 +53,8 @@ def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
         fits = _fits(names, below)
         if _could_be_names(names):
             roles = _roles(names, options)
-            if roles and (fits or (2 * roles > len(names) and is_above_data)):
+            is_plain = roles > 2 or 2 * roles > len(names) or len(names) > 10  # and so no title
+            if roles and (fits or (is_plain and is_above_data)):
                 known.append(Header(True, fits, roles, index))
             elif fits and is_above_data and not has_numbers[index] and _is_regular(names, below):
                 unknown = Header(False, fits, len(names), index)
