@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.episodes import count
 from mcfv.practice import HOW_TO_CHECK, LEVELS, TASKS, Problem, Verdict, hints_for
@@ -32,7 +33,7 @@ def page() -> None:
     with heading:
         _heading(view)
     with st.container():
-        asked = _question(view)
+        asked = _question(view, heading)
     if asked is None:
         return
     problem, key = asked
@@ -60,6 +61,7 @@ def page() -> None:
     with below.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="more"):
         wants_solution = solution.switch(key)
         if problem.level and (link := problem.explore_link(_app_address(), view.notation)):
+            link += "&present=1" if view.present else ""
             st.link_button("Open in Explore", link, icon=":material/open_in_new:")
         if not view.present:
             _how_to_check_a_function()
@@ -103,7 +105,7 @@ def _heading(view: View) -> None:
         st.button("Use my episodes", type="tertiary", on_click=practice.leave_problem)
 
 
-def _question(view: View) -> tuple[Problem, Hashable] | None:
+def _question(view: View, heading: DeltaGenerator) -> tuple[Problem, Hashable] | None:
     """The problem, and a key that is equal for equal problems."""
     practice = view.practice
     if practice.problem is not None:
@@ -112,7 +114,8 @@ def _question(view: View) -> tuple[Problem, Hashable] | None:
     loaded = data.get(view)
     if loaded is None:
         return None
-    with controls.row():
+    place = heading.popover("Change the question") if view.present else st.container()
+    with place, controls.row():
         st.selectbox(
             "I am computing",
             list(TASKS),

@@ -32,10 +32,10 @@ def show(problem: Problem, notation: Notation) -> None:
 def _numbers_only(problem: Problem) -> None:
     result = estimate_for(problem.episodes, problem.gamma, problem.task)
     if problem.task == "returns":
-        header, values = ("Step", "Return"), result.returns
+        header, values = ("Step", "Return"), result.returns.tolist()
         names = [symbol("G", k) for k in range(min(len(values), _MOST_ROWS))]
     else:
-        header, values = ("State", "Value"), result.values.to_numpy(float)
+        header, values = ("State", "Value"), result.values.tolist()
         names = list(problem.episodes.labels[:_MOST_ROWS])
     which = "right numbers" if len(values) == len(names) else f"first {len(names)} right numbers"
     say(
