@@ -37,6 +37,7 @@ def map_template(
     shade = alt.Color("shade:Q", scale=viridis, legend=None)
     size = f"min({1.15 * font}, cell_y * 0.6, cell_x * 0.8 / data('frame')[0].number)"
     tap = tap_on("code")
+    shafts, tips = _path(zoom)
     layers = [
         layer(
             "frame", "rect", color="#888888", opacity=0.12, **_box(0, 0, "map_width", "map_height")
@@ -50,8 +51,9 @@ def map_template(
         )
         .encode(x, y, shade, tooltip="readout:N")
         .add_params(tap),
-        *_path(zoom),
+        *shafts,
         _plates(size).encode(shade),
+        *tips,
         layer(
             "cells",
             "text",
@@ -109,8 +111,8 @@ def _box(left: Any, top: Any, right: Any, bottom: Any) -> dict[str, Any]:
     return {edge: expr(str(code)) for edge, code in edges.items()}
 
 
-def _path(zoom: float) -> list[alt.Chart]:
-    """Arrows across the squares' borders, clear of their numbers. White on black shows on all."""
+def _path(zoom: float) -> tuple[list[alt.Chart], list[alt.Chart]]:
+    """The arrows' shafts, and their heads with the outlines. White on black shows on any square."""
     steps = "max(abs(datum.right), abs(datum.down))"
     # An arrow keeps to the right, to leave room for the one that comes back.
     x = f"cell_x * (datum.column + 0.5 - 0.14 * datum.down / {steps} + datum.right * %s)"
@@ -126,12 +128,12 @@ def _path(zoom: float) -> list[alt.Chart]:
     )
     ends = _box(x % tail, y % tail, x % head, y % head)
     shaft: dict[str, Any] = {edge: alt.value(place) for edge, place in ends.items()}
-    layers = []
+    shafts, tips = [], []
     for colour, edge in ("black", 2), ("white", 0):
         pen: dict[str, Any] = {"stroke": colour, "strokeWidth": expr(f"{width} + {edge}")}
-        layers += [
+        shafts.append(layer("moves", "rule", strokeCap="round", **pen).encode(**shaft))
+        tips += [
             layer("entries", "rect", filled=False, **pen, **square),
-            layer("moves", "rule", strokeCap="round", **pen).encode(**shaft),
             layer(
                 "moves",
                 "point",
@@ -146,7 +148,7 @@ def _path(zoom: float) -> list[alt.Chart]:
                 opacity=1,
             ),
         ]
-    return layers
+    return shafts, tips
 
 
 def _plates(size: str) -> alt.Chart:

@@ -17,8 +17,8 @@ from mcfv.ui.plumbing.binding import bound, controlled
 from mcfv.ui.state.place import Browse
 
 PAGE = 100
-_MOST_WITHOUT_CONTROLS = 12
-"""As many rows as are in view at once."""
+_MOST_WITHOUT_CONTROLS = 16
+"""As many rows as tables.css shows whole."""
 _BY_STATE = "In state order"
 
 
@@ -85,7 +85,8 @@ def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse)
     def sort(order: str) -> None:
         browse.order, browse.page = order, 1
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="browse"):
+    box = st.container(gap="xsmall", key="browse")
+    with box.container(horizontal=True, gap="xsmall"):
         st.text_input(
             "Find a state",
             placeholder=f"Find in {len(states):,} states",
@@ -95,12 +96,12 @@ def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse)
         order = browse.order if browse.order in orders else _BY_STATE
         binding = controlled(f"order-{orders}", order, sort)
         st.selectbox("Order of the table", orders, label_visibility="collapsed", **binding)
-        if (pages := _pages(found)) > 1:
-            page = min(browse.page, pages)
-            binding = controlled(f"page-{pages}", page, partial(setattr, browse, "page"))
-            st.pagination(pages, max_visible_pages=5, **binding)
-        if browse.find.strip():
-            st.caption(f"Found {len(found):,} of {count(len(states), 'state')}.")
+    if (pages := _pages(found)) > 1:
+        page = min(browse.page, pages)
+        binding = controlled(f"page-{pages}", page, partial(setattr, browse, "page"))
+        box.pagination(pages, width="stretch", **binding)
+    if browse.find.strip():
+        box.caption(f"Found {len(found):,} of {count(len(states), 'state')}.")
 
 
 def _found(states: "pd.Index[str]", text: str) -> Ints:

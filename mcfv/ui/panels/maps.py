@@ -48,7 +48,7 @@ def controls(view: View, loaded: Data) -> None:
         setattr(place, name, None if on == getattr(usual, name) else on)
 
     layout = place.layout(usual)
-    with st.popover("Turn the map", key="turn"):
+    with st.popover("Turn the map", key="turn").container(horizontal=True):
         for name, label in _SWITCHES.items():
             st.toggle(label, **controlled(name, getattr(layout, name), partial(turn, name)))
 
