@@ -200,7 +200,3 @@ class Estimate:
         code = self.episodes.code_of(state)
         steps = self.chosen.of(code)
         return steps[: steps.searchsorted(self.seen)]
-
-
-def most_visited(episodes: Episodes) -> Ints:
-    return episodes.first_visits.commonest

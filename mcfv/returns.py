@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.linalg.blas import dtbsv
 
-from mcfv.episodes import Episodes, Floats, Ints
-from mcfv.visits import Counting, Visits
+from mcfv.episodes import Floats, Ints
 
 _BLOCK = 32_768  # steps solved at a time, so that the band stays in the processor's cache
 
@@ -25,8 +24,3 @@ def discounted_returns(rewards: Floats, offsets: Ints, gamma: float) -> Floats:
         band[1][ends - (start + 1)] = 0.0  # no return reaches past the end of its episode
         block[:] = dtbsv(1, band[:, : len(block)], block, lower=1, trans=1, diag=1, overwrite_x=1)
     return returns[:-1]
-
-
-def find_visits(episodes: Episodes, counting: Counting) -> Visits:
-    """The old name of `Episodes.visits`."""
-    return episodes.visits(counting)

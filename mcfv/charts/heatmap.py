@@ -9,12 +9,10 @@ import pyarrow as pa
 
 from mcfv.arithmetic import value_of
 from mcfv.charts.figure import HEIGHT, Figure, table
-from mcfv.charts.grid import Grid, grid_of
+from mcfv.charts.grid import Grid
 from mcfv.charts.map_template import map_template
-from mcfv.charts.text import ems, in_full, is_flat, room_for, ticks, to_place
+from mcfv.charts.text import ems, in_full, is_flat, largest, room_for, ticks, to_place
 from mcfv.episodes import Episodes, Floats, Ints
-
-__all__ = ["Path", "grid_of", "heat_maps", "path_of", "without_path"]
 
 _MOST_CELLS_WITH_NUMBERS = 400
 _MOST_PATH_STEPS = 500
@@ -112,9 +110,9 @@ def _shades(value: Floats) -> tuple[Floats, pa.Table]:
 
 def _in_brief(value: Floats) -> list[str]:
     """Three digits of the largest value, or as many more as it takes to tell values apart."""
-    if is_flat(0, largest := abs(value).max(initial=0)):
+    if is_flat(0, size := largest(value)):
         return ["0"] * len(value)
-    place = math.ceil(math.log10(largest) - 1e-9) - 3
+    place = math.ceil(math.log10(size) - 1e-9) - 3
     if not is_flat(value.min(), value.max()):
         place = min(place, math.floor(math.log10(np.ptp(value))) - 1)
     return to_place(value, place)

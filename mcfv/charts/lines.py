@@ -12,7 +12,7 @@ from mcfv.charts.line_template import Axes, line_template
 from mcfv.charts.text import ems, in_full, is_flat, room_for, short_names, ticks
 from mcfv.episodes import Floats
 
-__all__ = ["Axes", "Figure", "Line", "line_chart"]
+__all__ = ["Axes", "Line", "line_chart"]
 
 _NAME_GAP = 1.15
 """Ems from one name to the next."""

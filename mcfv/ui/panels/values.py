@@ -16,7 +16,6 @@ from mcfv.ui.plumbing.display import px, say
 from mcfv.ui.state.view import current
 from mcfv.walkthrough import Cursor
 
-MOST_ROWS_SENT = 5_000
 _MOST_STATES_IN_VIEW = 50
 
 
