@@ -253,3 +253,8 @@ def test_the_examples_in_the_docs_give_what_they_show():
     path = str(HOME / "docs/worlds.md")
     failed, attempted = doctest.testfile(path, module_relative=False, encoding="utf-8")
     assert (failed, attempted > 0) == (0, True)
+
+
+def test_pairs_of_numbers_are_one_state_however_they_are_spelled():
+    world = World.parse("start, (3, 0), 1\n(3.0, -0.0), end, 1, 2")
+    assert world.true_values(1).to_dict() == {"(3, 0)": 2}

@@ -156,7 +156,7 @@ def repeats_chart(
 def _with_band(line: Line, low: "pd.Series[float]", high: "pd.Series[float]") -> Line:
     """The line with a band, whose edges its tooltip gives."""
     details = [
-        f" ({_rough(a)} to {_rough(b)})" if np.isfinite(a + b) else ""
+        f" ({number(a)} to {number(b)})" if np.isfinite(a + b) else ""
         for a, b in zip(low, high, strict=True)
     ]
     return replace(line, low=np.asarray(low), high=np.asarray(high), details=details)

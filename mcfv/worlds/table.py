@@ -6,8 +6,11 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from reprlib import repr as quoted
 
+import pyarrow as pa
+
 from mcfv.episodes import MAX_REWARD, EpisodeError, count
 from mcfv.labels import MAX_LABEL, clean_label
+from mcfv.reading.text.labels import identities
 from mcfv.reading.text.numbers import is_number, number_of
 from mcfv.worlds.cells import as_cell, cells_by_line
 from mcfv.worlds.moves import END, Move
@@ -45,17 +48,17 @@ def read_table(text: str) -> tuple[list[Move], tuple[str, ...]]:
         raise EpisodeError(f"The table has no rows. {_ROW}")
 
     moves, above = [], ""
-    spellings: dict[str, str] = {}
     for number, cells in rows.items():
         try:
             row = _row(cells, columns)
             above = row["from"] or above  # as under a merged cell
-            source, target = (_label(name, spellings) for name in (above, row["to"]))
+            source, target = _label(above), _label(row["to"])
             move = _move(source, target, _probability(row["probability"]), _reward(row["reward"]))
         except EpisodeError as error:
             raise EpisodeError(f"Line {number}: {error}") from None
         if move and move.probability:
             moves.append(move)
+    moves = _as_first_spelled(moves)
     states = {str(move.state) for move in moves if move.state is not END}
     fits = all(state.startswith("(") and state.count(",") + 1 == len(fields) for state in states)
     return moves, fields if fits else ()
@@ -132,17 +135,27 @@ def _row(cells: list[str], columns: Sequence[str | None]) -> dict[str | None, st
     return dict.fromkeys(_COLUMNS, "") | dict(zip(columns, cells, strict=False))
 
 
-def _label(name: str, spellings: dict[str, str]) -> str:
-    """The state's label, or "start" or "end". 3 and 3.0 are one state, as first spelled."""
+def _label(name: str) -> str:
+    """The state's label, or "start" or "end"."""
     if not name:
         raise EpisodeError(f"a state is missing. {_ROW}")
     if len(name) > MAX_LABEL or not name.isprintable():
         raise EpisodeError(f"a state's name must be at most {MAX_LABEL} printable characters.")
     if name.casefold() in ("start", "end"):
         return name.casefold()
-    whole = re.fullmatch(r"(-?[0-9]+)\.0+", name)
-    label = clean_label(name)
-    return spellings.setdefault(whole[1] if whole else label, label)
+    return clean_label(name)
+
+
+def _as_first_spelled(moves: list[Move]) -> list[Move]:
+    """The moves, with one label for a state that is written both as 3 and as 3.0."""
+    names = list(dict.fromkeys(name for move in moves for name in move[:2] if name is not END))
+    first: dict[str | None, Hashable] = {}
+    label: dict[Hashable, Hashable] = {END: END}
+    for name, same in zip(names, identities(pa.array(names, pa.string())).to_pylist(), strict=True):
+        label[name] = first.setdefault(same, name)
+    return [
+        move._replace(state=label[move.state], following=label[move.following]) for move in moves
+    ]
 
 
 def _probability(text: str) -> float:

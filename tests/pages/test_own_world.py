@@ -42,7 +42,7 @@ def test_a_new_world_does_not_lose_the_one_before(app):
 @pytest.mark.parametrize("page", ["", "compare", "practice"])
 def test_a_refusal_names_the_state_and_keeps_the_text(app, page):
     table = COIN.replace("1/2, 3", "0.4, 3")
-    shown = app(page, moves=table)
+    shown = app(page, world="own", moves=table)
     assert "The probabilities from 'A' sum to 0.9, not 1." in shown.text
     assert shown.widget("Its moves").value == table
 
@@ -79,3 +79,8 @@ def test_the_sidebar_marks_no_data_beside_a_generated_problem(app):
     assert page.widget("Episodes from").value is None
     assert not page.at.sidebar.radio
     assert "problem" not in page.set("Episodes from", "sample").link
+
+
+def test_an_uploaded_table_has_no_way_into_the_link(app):
+    page = app().upload("from,to,probability,reward\nsecret,end,1,0")
+    assert "Simulate it as a world" not in [button.label for button in page.at.button]

@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -21,7 +22,6 @@ from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import View
 from mcfv.ui.state.world import MOVES, begin_own, chosen
 from mcfv.worlds import World
-from mcfv.worlds.cells import MOST_CHARACTERS
 from mcfv.worlds.table import looks_like_table
 
 _BYTES_A_STEP = 64  # the arrays of Episodes, and of both kinds of Visits
@@ -37,8 +37,6 @@ class Data:
     key: Hashable
     """Equal keys mean equal episodes."""
     gamma: float
-    state_parts: tuple[str, ...]
-    """The names of the parts of a state, where they are known."""
     world: World | None = None
 
     def estimate(self, view: View) -> Estimate:
@@ -69,7 +67,7 @@ def _simulate(view: View) -> Data | None:
     key = world.key, view.n, view.seed
     episodes = cached("Loading", key, lambda _: world.sample(view.n, view.seed), _size)
     say(f"Simulated: {episodes.describe()} · {world.title}, seed {view.seed}", "small")
-    return Data(episodes, key, view.place.gamma_given(None, world.gamma), world.fields, world)
+    return Data(episodes, key, view.place.gamma_given(None, world.gamma), world)
 
 
 def _read(view: View) -> Data | None:
@@ -90,12 +88,13 @@ def _read(view: View) -> Data | None:
     read = partial(_load_as_far_as_options_apply, files, view.place.options)
     used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
     if isinstance(outcome, EpisodeError):
-        _offer_world(view, files, content, outcome)
-        read_as.show_error(view, outcome, used)
+        is_world = view.source == "paste" and _offer_world(view, content, outcome)
+        with st.expander("No, these are episodes") if is_world else nullcontext():
+            read_as.show_error(view, outcome, used)
         return None
     read_as.show(view, outcome, used)
     gamma = view.place.gamma_given(outcome.gamma, sample.gamma if sample else None)
-    return Data(outcome.episodes, key, gamma, used.state)
+    return Data(outcome.episodes, key, gamma)
 
 
 def _ask_for_world(view: View, fault: str) -> None:
@@ -111,21 +110,20 @@ def _ask_for_world(view: View, fault: str) -> None:
         st.code(keyboard(text).splitlines()[int(line[1]) - 1][:500], language=None, wrap_lines=True)
 
 
-def _offer_world(view: View, files: _Files, content: Hashable, error: EpisodeError) -> None:
-    """If what can't be read is a table of transitions, a button that takes it to Simulate."""
-    (_, raw), *others = files
-    if others or len(raw) > MOST_CHARACTERS:
-        return
-    table = raw.decode("utf-8-sig", "replace")
-    if "\ufffd" in table:  # a workbook, say
-        return
+def _offer_world(view: View, content: Hashable, error: EpisodeError) -> bool:
+    """Whether the pasted text is a table of transitions. If so, a button takes it to Simulate.
+
+    An upload gets no such button, since a world goes into the link.
+    """
+    text = view.texts["episodes"]
     is_named = str(error).startswith("This is a table of transitions")
-    if is_named or cached("Looking for moves", content, lambda _: looks_like_table(table), int):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Simulate it as a world", type="primary", on_click=begin_own, args=[view, table]
-            )
-            say("This looks like a world's table of moves.")
+    if not (
+        is_named or cached("Looking for moves", content, lambda _: looks_like_table(text), int)
+    ):
+        return False
+    st.info("This looks like a table of transitions, not of episodes.")
+    st.button("Simulate it as a world", type="primary", on_click=begin_own, args=[view, text])
+    return True
 
 
 def _ask_for_episodes(view: View) -> None:

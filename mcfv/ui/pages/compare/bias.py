@@ -70,9 +70,9 @@ def _table(runs: pd.DataFrame, n: int) -> None:
     counted = runs.xs("First-visit")["runs"]
     after = [k for k in counted.index[counted > 0] if k in (*_IN_THE_TABLE, n)]
     columns = {"Episodes": [f"{k:,}" for k in after], "Runs": [f"{counted[k]:,}" for k in after]}
-    for key, heading in ("mean", "mean"), ("mse", "MSE"):
-        for method in MONTE_CARLO:
+    for key, heading in ("mean", "Mean"), ("mse", "MSE"):
+        for method, visits in MONTE_CARLO.items():
             values = runs.xs(method)[key][after].to_numpy()
-            columns[f"{method} {heading}"] = in_full(values, largest(values))
+            columns[f"{heading}, {visits} visit"] = in_full(values, largest(values))
     rows = list(zip(*columns.values(), strict=True))
     tables.show(list(columns), rows, "The runs' mean estimates and errors", text_columns=0)

@@ -27,6 +27,7 @@ def tabs(label: str, titles: Mapping[Any, str], **binding: Any) -> None:
         list(titles),
         format_func=titles.__getitem__,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         **binding,
     )

@@ -23,7 +23,7 @@ def show(view: View, loaded: Data) -> None:
     with row:
         controls.gamma(view, loaded.gamma)
         state = frame.state(view, loaded)
-        with st.popover(f"α = {choices.alpha:g}, from {number(view.start)}", key="learning"):
+        with st.popover("Step size and start", key="learning"):
             alpha = bound(choices, "alpha")
             st.number_input(
                 "TD step size α", 0.0, 1.0, step=0.05, format="%g", width=px(160), **alpha

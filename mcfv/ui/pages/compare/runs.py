@@ -67,7 +67,7 @@ def show(view: View, loaded: Data) -> None:
 
     with row:
         kinds = [visits for method, visits in MONTE_CARLO.items() if sizes[method]]
-        methods = " and ".join(_title(method) for method in sizes if sizes[method])
+        methods = ", ".join(_title(method) for method in sizes if sizes[method])
         title = f"{methods}, γ = {exact(loaded.gamma)}"
         subtitle = f"{world.title}: mean of {job}, from a starting value of {number(view.start)}"
         visits = "-and-".join(kinds) or "every"  # TD(0) learns at every visit
