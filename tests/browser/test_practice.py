@@ -20,13 +20,13 @@ def test_from_the_first_problem_to_solved_and_into_explore(page):
     page.keyboard.press("Escape")
     check(page, "-3.125, -0.25, 3.5, 5")
     expect(page.get_by_text("1 problem solved")).to_be_visible()
-    with page.context.expect_page() as opened:
-        click(page, "Open in Explore")
-    expect(opened.value.get_by_text("1 episode, 4 steps, 3 states").first).to_be_visible()
+    explore = page.get_by_role("link", name="Open in Explore").get_attribute("href")
     click(page, "New problem")
     expect(page.get_by_role("textbox", name="Your answer")).to_be_empty()
     page.reload()
     expect(page.get_by_text("1 problem solved")).to_be_visible()
+    page.goto(explore)
+    expect(page.get_by_text("1 episode, 4 steps, 3 states").first).to_be_visible()
 
 
 def test_a_handout_of_a_level_links_to_this_app(page, server):
