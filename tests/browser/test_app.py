@@ -14,11 +14,21 @@ TEXT = "A, 1, B, 2, A, 4\nB, 8"
 def test_the_first_screen_shows_the_whole_story(page):
     page.goto("/")
     expect(page.locator(LINES)).to_have_count(4)
-    for part in "stSlider", "stBidiComponentIsolated", "stVegaLiteChart", "stDataFrame":
+    for part in "stSlider", "stBidiComponentIsolated", "stVegaLiteChart":
         expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)
-    page.get_by_test_id("stDataFrame").hover()
-    expect(page.get_by_label("Search")).to_be_visible()
-    expect(page.get_by_label("Download as CSV")).to_be_hidden()
+    expect(page.locator(".mcfv-numbers")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_has_a_title_the_pages_and_ways_to_learn_and_to_paste(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto("/")
+    expect(page.get_by_role("heading", name="Monte Carlo prediction", level=1)).to_be_in_viewport()
+    expect(page.get_by_role("link", name="Practice")).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="New to this?").click()
+    expect(page).to_have_url(re.compile("/learn"))
+    page.get_by_role("link", name="Explore", exact=True).click()
+    click(page, "Use my own episodes")
+    expect(page.get_by_role("textbox", name="Your episodes")).to_be_in_viewport(ratio=1)
 
 
 def test_paste_move_gamma_choose_a_step_and_refresh(page):
@@ -45,6 +55,8 @@ def test_an_upload_survives_other_sources_and_pages_and_exports(page, tmp_path):
     page.locator("input[type=file]").set_input_files(path)
     expect(summary(page)).to_have_text("V[A]=1.25, V[B]=-2.0")
     click(page, "Paste")
+    click(page, "Learn")
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     click(page, "Compare")
     expect(page).to_have_url(re.compile(r"compare\?source=paste"))
     click(page, "Upload")
@@ -117,7 +129,7 @@ def test_quick_presses_all_count_even_after_clicking_another_control(page):
 def test_play_adds_episodes_until_paused(page):
     page.goto("/?world=random-walk&n=1000&walk=0")
     click(page, "Play")
-    expect(page.get_by_text(re.compile("values after episode [3-9]"))).to_be_visible()
+    expect(page.get_by_text(re.compile("so far, after episode [3-9]"))).to_be_visible()
     click(page, "Pause")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     paused = box(page, "Episode, of").input_value()

@@ -1,6 +1,7 @@
 import sys
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import LINES
@@ -15,12 +16,16 @@ main()
 """
 
 
-def test_the_budget_holds_for_visitors_who_have_left(browser, tmp_path):
+@pytest.mark.parametrize("tabs_stay_open", [False, True])
+def test_the_budget_holds_for_many_large_visits(browser, tmp_path, tabs_stay_open):
     port, sizes = free_port(), []
     command = [sys.executable, "-c", START, "--no-browser", f"--port={port}"]
-    with running(command, port, tmp_path) as process, browser.new_page() as page:
-        for seed in range(7):  # a walk-through's buttons hold on to the episodes
+    with running(command, port, tmp_path) as process, browser.new_context() as context:
+        for seed in range(7):
+            page = context.new_page()
             page.goto(f"http://127.0.0.1:{port}/?world=loop&n=480000&seed={seed}&episode=9&walk=0")
             expect(page.locator(LINES).first).to_be_attached()
             sizes.append(psutil.Process(process.pid).memory_info().rss)
+            if not tabs_stay_open:
+                page.close()
     assert max(sizes) < BUDGET

@@ -139,7 +139,7 @@ def test_100000_states_in_one_long_episode_work_in_every_view(app):
     assert page.strip["steps"][-1]["return"] == "G₉₉₉₉₉ = 1"
     assert "V(s0) goes from 1 to 100000" in page.go("compare").text
     assert "would settle at 99997" in page.set("Question", "methods").text
-    assert "Right so far" in page.go("practice").set("Your answer", "s99998 = 2").text
+    assert "✓ right" in page.go("practice").set("Your answer", "s99998 = 2").text
 
 
 def test_each_source_keeps_the_gamma_that_it_was_left_with(app):
