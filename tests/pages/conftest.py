@@ -64,8 +64,6 @@ class App:
 
     @property
     def table(self):
-        if self.at.dataframe:
-            return self.at.dataframe[0].value.set_index("State")
         return tables.as_numbers(tables.shown(self.at))
 
     @property

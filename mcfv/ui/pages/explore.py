@@ -16,6 +16,7 @@ from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import chart, fill_height, filling, px, say, zoom
 from mcfv.ui.state import data
+from mcfv.ui.state.explore import SUBJECTS
 from mcfv.ui.state.view import View, current
 from mcfv.walkthrough import Cursor
 
@@ -98,7 +99,7 @@ def _slide(view: View, loaded: data.Data, results: Results) -> None:
     with controls.row():
         st.segmented_control(
             "Show",
-            ["episode", "chart"],
+            SUBJECTS,
             format_func=str.title,
             required=True,
             label_visibility="collapsed",

@@ -1,7 +1,7 @@
 """Showing text, tables and charts.
 
 Most Streamlit elements render Markdown and fetch the images that it names. Anything that may hold
-a user's text goes through `say`, `table`, `st.code` or `st.dataframe` instead.
+a user's text goes through `say`, a table of HTML or `st.code` instead.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,6 @@ from html import escape
 from pathlib import Path
 from typing import Any, Literal
 
-import pandas as pd
 import streamlit as st
 
 from mcfv.charts.figure import Figure
@@ -56,13 +55,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
     body = row(header, "th") + "".join(row(cells, "td") for cells in rows)
     st.html(f'<div class="mcfv-table" tabindex="0"><table>{body}</table></div>')
-
-
-def number_column(values: "pd.Series[float]") -> Any:
-    """A dataframe column's format, to suit the size of its values."""
-    largest = abs(values.fillna(0).to_numpy()).max(initial=0)
-    plain = largest == 0 or 1e-2 <= largest < 1e9
-    return st.column_config.NumberColumn(format="%.4f" if plain else "%.3e", alignment="right")
 
 
 def chart(figure: Figure, *, fill: str = "", **more: Any) -> None:

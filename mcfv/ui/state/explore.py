@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from mcfv.walkthrough import Cursor
+
+SUBJECTS = "episode", "chart"
 
 
 @dataclass
@@ -12,7 +13,7 @@ class Explore:
     heat_map: bool = False
     walking: bool = False
     code: bool = False
-    subject: Literal["episode", "chart"] | None = None
+    subject: str | None = None
     """What fills the screen in Present mode. None until it is chosen."""
     moves: list[Callable[[Cursor], Cursor]] = field(default_factory=list)
     """The walk-through's moves that have been asked for, and not yet made."""

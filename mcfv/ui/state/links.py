@@ -10,6 +10,7 @@ from mcfv.experiments import MOST_RUNS, MOST_STEP_SIZES
 from mcfv.practice import LEVELS, TASKS
 from mcfv.reading import MOST_BINS
 from mcfv.ui.state.compare import MOST_REPEATS, MOST_RUN_EPISODES, QUESTIONS
+from mcfv.ui.state.explore import SUBJECTS
 from mcfv.ui.state.learn import LESSONS
 from mcfv.ui.state.parameters import (
     Choice,
@@ -60,6 +61,10 @@ def _from(*sources: Source) -> Condition:
 
 def _one_episode(view: View) -> bool:
     return view.page == "explore" or (_own_question(view) and view.practice.task == "returns")
+
+
+def _explore_slide(view: View) -> bool:
+    return view.page == "explore" and view.present
 
 
 def _states(view: View) -> bool:
@@ -123,6 +128,7 @@ PARAMETERS: list[Choice | Text] = [
     Choice("flip_rows", "place.flip_rows", switch, _on("explore")),
     Choice("flip_columns", "place.flip_columns", switch, _on("explore")),
     Choice("code", "explore.code", switch, _on("explore")),
+    Choice("subject", "explore.subject", one_of(SUBJECTS), _explore_slide),
     Choice("episode", "place.episode", between(1, MAX_STEPS), _one_episode),
     Choice("step", "place.step", between(0, MAX_STEPS), _on("explore")),
     Choice("walk", "walk", between(0, 2 * MAX_STEPS), _on("explore")),
