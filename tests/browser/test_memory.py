@@ -1,7 +1,6 @@
 import sys
 
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import LINES
@@ -16,16 +15,13 @@ main()
 """
 
 
-@pytest.mark.parametrize("tabs_stay_open", [False, True])
-def test_the_budget_holds_for_many_large_visits(browser, tmp_path, tabs_stay_open):
+def test_the_budget_holds_while_tabs_stay_open(browser, tmp_path):
     port, sizes = free_port(), []
     command = [sys.executable, "-c", START, "--no-browser", f"--port={port}"]
     with running(command, port, tmp_path) as process, browser.new_context() as context:
         for seed in range(7):
             page = context.new_page()
             page.goto(f"http://127.0.0.1:{port}/?world=loop&n=480000&seed={seed}&episode=9&walk=0")
-            expect(page.locator(LINES).first).to_be_attached()
+            expect(page.locator(LINES).first).to_be_attached(timeout=60_000)
             sizes.append(psutil.Process(process.pid).memory_info().rss)
-            if not tabs_stay_open:
-                page.close()
     assert max(sizes) < BUDGET

@@ -16,7 +16,7 @@ CLAIMS = {
     "The computation": (".strip", ["Finish episode"] * 2, r"A\s*1\.0+\s*2\s*B\s*−2\.50"),
     "Discounting": (CHART, [], "Study"),
     "Convergence": (CHART, ["Play"], r"after episode [2-9] of 1,000"),
-    "How sure?": (CHART, ["+1,000"], r"(?s)The band is the 95% interval.*all 1,100 episodes"),
+    "How sure?": (CHART, ["+1,000"], r"The band is the 95% interval[\s\S]*all 1,100 episodes"),
     "Monte Carlo or TD?": (CHART, [], r"would settle at 0\.75"),
     "Example 6.2": (CHART, [], r"TD\(0\)"),
     "Bias": (CHART, [], "ahead from 5 episodes"),
@@ -45,7 +45,9 @@ def test_each_link_of_the_lesson_fits_a_projector_and_shows_its_claim(page, step
     link = urlsplit(LESSON[step])
     page.goto(f"{link.path}?{link.query}")
     expect(page.locator(subject).first).to_be_visible()
+    expect(page.locator("html")).to_have_css("font-size", "21px")
     for button in buttons:
+        settle(page)
         before = page.url
         page.get_by_role("button", name=button, exact=True).filter(visible=True).last.click()
         expect(page).not_to_have_url(before)
@@ -67,7 +69,7 @@ def test_present_is_for_one_visitor_and_shuts_even_a_sidebar_that_was_opened(pag
     expect(page.locator("html")).to_have_css("font-size", "16px")
     click(page, "Present")
     expect(page.locator("html")).to_have_css("font-size", "21px")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()
     with page.context.new_page() as other:
         other.goto("/")
         expect(other.locator(LINES)).to_have_count(4)
@@ -78,7 +80,7 @@ def test_a_chosen_theme_holds_for_a_link_to_any_page(page):
     def choose(theme):
         expect(page.locator(LINES).first).to_be_attached()
         page.get_by_test_id("stMainMenu").click()
-        click(page, theme)
+        page.get_by_role("menuitemradio", name=theme).click()
 
     page.goto("/")
     choose("Dark")

@@ -1,5 +1,7 @@
+import queue
 import socket
 from types import SimpleNamespace
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 import pytest
@@ -69,3 +71,13 @@ def test_a_shared_app_gives_its_address_on_each_network(monkeypatch):
     monkeypatch.setattr(server.psutil, "net_if_addrs", lambda: cards)
     assert server.addresses("http", "0.0.0.0", 80) == ["http://127.0.0.1:80", "http://192.0.2.7:80"]
     assert server.addresses("http", "::1", 80) == ["http://[::1]:80"]
+
+
+def test_large_opens_this_machines_browser_in_present_mode_and_sets_nothing_else(monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr(server.os, "environ", dict(server.os.environ))
+    monkeypatch.setattr(server.uvicorn, "Server", Mock())
+    monkeypatch.setattr(server.webbrowser, "open", opened.put)
+    server.serve("127.0.0.1", 0, None, open_browser=True, large=True)
+    assert opened.get(timeout=10).endswith("/?present=1")
+    assert [name for name in server.os.environ if name.startswith("STREAMLIT_THEME")] == []
