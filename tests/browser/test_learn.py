@@ -19,7 +19,7 @@ def test_first_visits_are_tapped_on_a_phone_and_the_lessons_lead_to_a_problem(pa
     expect(page.get_by_role("heading", name="4. The average")).to_be_in_viewport(ratio=1)
     page.get_by_role("textbox", name="Your answer").fill("1.75")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("What is V(Cafe)?")).to_be_visible()
+    expect(page.get_by_text("What is V(Cafe)")).to_be_visible()
     expect(page.get_by_role("textbox", name="Your answer")).to_be_focused()
 
     click(page, "6")

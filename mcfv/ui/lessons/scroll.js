@@ -11,6 +11,8 @@ export default function ({ data, parentElement }) {
 }
 
 function showLatest() {
-  const parts = document.querySelectorAll(".st-key-lesson :is(.mcfv-reply, button)");
+  const parts = document.querySelectorAll(
+    ".st-key-lesson :is(.mcfv-reply, button), .st-key-learn-onward [kind=primary]",
+  );
   [...parts].at(-1)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }

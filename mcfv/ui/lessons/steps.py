@@ -59,13 +59,13 @@ def question(view: View) -> bool:
         return False
     replies = {
         "The Desk": Reply("Yes. It costs a point now, but it can lead straight to the Exam.", True),
-        "The Cafe": Reply("It pays more now, but look at what can follow each of them.", False),
+        "The Cafe": Reply("It pays more now, but half the time the day ends with no Exam.", False),
     }
     if not asking.choice(learn, "better", "Which is the better state to be in?", replies):
         return False
     st.markdown(
-        "A state's **value** is how much reward follows it, on average. The **Monte Carlo** "
-        "method estimates it just by watching episodes, without knowing the rules."
+        "A state's **value** is how much reward Sam earns from there on, on average. The "
+        "**Monte Carlo** method estimates it by watching episodes, without knowing the rules."
     )
     return True
 
@@ -158,8 +158,8 @@ def first_visits(view: View) -> bool:
     if not is_done:
         return False
     st.markdown(
-        "Why skip the repeat? Its rewards, in yellow, are already part of G₀. Counting G₂ too "
-        "would count one lucky coin toss twice."
+        "Why skip the repeat? Its rewards, highlighted, are already part of G₀. Counting G₂ "
+        "too would count one lucky coin toss twice."
     )
     replies = {
         "A first visit": Reply("Right. Every episode starts afresh.", True),
@@ -194,7 +194,8 @@ def average(view: View) -> bool:
     name = value_of(state)
     working = f"{name} = {arithmetic.mean(result, state)} = {number(result[state])}."
     hint = f"Add up the G under each episode's first {state}, and divide by how many there are."
-    asking.number(learn, "first", state, f"What is {name}?", working, hint)
+    ask = f"What is {name}, the estimate for the {state}?"
+    asking.number(learn, "first", state, ask, working, hint)
     return False
 
 
@@ -265,7 +266,7 @@ def whole_method(view: View) -> bool:
     said = _LINES[learn.line] if learn.line else None
     asking.reply(said)
     st.markdown(
-        "**Your turn.** Practice writes each reward after its state, so Sam's first episode is:"
+        "**Your turn.** Problems put each reward after its state. Sam's first episode would be:"
     )
     episodes = story.run().episodes
     say(episodes.chain(1, episodes.n_steps), "strong")

@@ -25,7 +25,7 @@ def page() -> None:
             if lesson < LESSONS:
                 _next(view, is_done)
             else:
-                _leave(view)
+                _leave(view, is_done)
         if lesson > 1:  # the first has them in its text
             steps.rules()
     scroll = st.components.v2.component("mcfv_scroll", js=asset("lessons/scroll.js"))
@@ -47,17 +47,17 @@ def _next(view: View, is_done: bool) -> None:
     lesson = view.learn.lesson
     following = list(steps.STEPS)[lesson].lower()
     st.button(
-        f"Next: {following}" if is_done else "Skip ahead",
+        f"Next: {following}" if is_done else "Skip ahead ›",
         type="primary" if is_done else "tertiary",
         width="stretch" if is_done else "content",
         on_click=partial(setattr, view.learn, "lesson", lesson + 1),
     )
 
 
-def _leave(view: View) -> None:
-    if st.button("Solve a problem", type="primary", width="stretch"):
+def _leave(view: View, is_done: bool) -> None:
+    if st.button("Solve a problem", type="primary" if is_done else "secondary", width="stretch"):
         view.practice.level, view.practice.problem = 3, 1
         st.switch_page(st.Page(practice.page, url_path="practice"))
-    if st.button("Use my own episodes", "to-sidebar", width="stretch"):
+    if st.button("Use my own episodes", "to-sidebar", width="stretch"):  # tab.js opens the sidebar
         view.switch_to("paste")
         st.switch_page(st.Page(explore.page, default=True))

@@ -48,7 +48,7 @@ def content(
     """The chain and the panels, at the cursor or, if there is none, at this step."""
     if cursor is None:
         chosen: int | None = step
-        found = marked = range(result.episodes.n_steps)
+        found = marked = range(result.episodes.n_steps)  # every step
     else:
         chosen = cursor.step
         found, marked = range(cursor.first_known_return, cursor.length), range(cursor.averaged)
