@@ -53,14 +53,14 @@ def test_long_names_leave_a_phone_its_plot_and_every_number(page):
     page.keyboard.press("Control+Enter")
     page.set_viewport_size({"width": 390, "height": 844})
     expect(page.locator(TABLE)).to_contain_text("−124998.0000")
-    expect(page.locator(".names_marks text")).to_have_text(["Wa…orth…", "Wa…outh…"])
+    expect(page.locator(".names_marks text")).to_have_text(["Wa…_nor…", "Wa…_sou…"])
     assert page.locator(".live_strips_marks").bounding_box()["width"] > 160
     overflows = "all => all.filter(e => e.scrollWidth > e.clientWidth).length"
     assert page.locator(f"{TABLE}, {TABLE} td").evaluate_all(overflows) == 0
 
 
 def test_a_width_makes_a_map_that_can_be_turned_and_exported(page):
-    page.goto("/?episodes=0,0,1,0,4,0,5,1&gamma=0.5&map=1")
+    page.goto("/?episodes=[[(0,0),(1,0),(4,0),(5,1)]]&gamma=0.5&map=1")
     enter(page, "Squares in a row", "4")
     expect(page.locator(SQUARES)).to_have_count(4)
     click(page, "Turn the map")
