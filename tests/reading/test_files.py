@@ -245,7 +245,11 @@ def test_sheets_that_are_not_alike_are_a_question_that_the_sheet_option_settles(
         load([("", data)])
     assert caught.value.preview.sheets == ("Log", "Pay")
     assert list(parse(data, sheet="log")) == EPISODES
-    assert list(parse(data, sheet="*")) == [*EPISODES, [("A", 7)]]
+    assert (
+        list(parse(data, sheet="*"))
+        == list(parse(data, sheet="Log/Pay"))
+        == [*EPISODES, [("A", 7)]]
+    )
     with pytest.raises(ReadError, match=r'no sheet "Old".*"Log", "Pay"'):
         parse(data, sheet="Old")
     with pytest.raises(ReadError, match="needs a workbook"):

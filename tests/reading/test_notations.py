@@ -130,6 +130,7 @@ TABLES = [
         "state,reward,done\nA,1,0\nB,-2,0\nT,,1\nB,0.5,0\nT,,1",
         "state,reward,done\nA,1,0\nB,-2,1\nT,,\nB,0.5,1\nT,,",
         "t,state,reward\n0,A,1\n1,B,-2\n0,B,0.5",
+        "ep,s,r\n１,A,1\n1,B,-2\n2,B,0.5",
         "ep,s,r,time\n1,A,1,52\n1,B,-2,31\n2,B,0.5,44",
         "episode，state，reward\n1，A，1\n1，B，－２\n2，B，0.5",
         "episode,trajectory\n1,A+1 -> B-2\n2,B+0.5",
@@ -323,7 +324,6 @@ def test_takes_gamma_from_the_text(text, expected):
         ("read as terminal", "A, 1, B, -2\nB, 0.5, A"),
         ("put together by", "ep,t,state,reward\n1,0,A,1\n2,0,B,0.5\n1,1,B,-2"),
         ('in the order of "t"', "ep,t,state,reward\n1,1,B,-2\n1,0,A,1\n2,0,B,0.5"),
-        ("is not", "ep,s,r\n1,A,1\n1,B,-2\n#REF!,B,0.5"),
         ("Skipped line 2", "[[('A', 1), ('B', -2)], [('B', 0.5)]]\nExpected: {'A': -1, 'B': 2}"),
         ("not the next state", "ep,s,r,sp\n1,A,1,C\n1,B,-2,T\n2,B,0.5,T"),
     ]
@@ -349,6 +349,7 @@ def test_announces_what_it_leaves_out_or_doubts(text, expected):
         ("runs mixed", "who,ep,s,r\nx,1,A,1\ny,1,A,5\nx,1,B,2\ny,1,B,6"),
         ("order of the steps", "ep,time,s,r\na,2024-01-02 10:00,B,-2\na,2024-01-01 10:00,A,1"),
         ("order of the steps", "ep,s,r,time\n1,A,1,2\n1,B,2,1", "ep,s,r,t\n1,A,1,20\n1,B,2,18"),
+        ("other episode ids", "ep,s,r\n1,A,1\n1,B,-2\n#REF!,B,0.5", "ep,s,r\nNaN,A,1\n1,B,2"),
         ("flagged as done", "ep,s,r,done\n1,A,1,1\n1,B,2,0\n1,C,3,1"),
         ("run on", "A, 1, B, 2,\nC, 3", "1. A, 1, B, 2\nC, 3\n2. B, 1"),
         ("What are the fields", "0, 1, 1, 1\n2, 0", "1 -> 2 -> 3", "0,1,5,3\n3,1,5,4\n4,0,2,0"),

@@ -41,7 +41,10 @@ def read(content: object, job: Job) -> dict[str, Found]:
 def _decode(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # The library takes an empty result for a failure, so there is always a line end.
+    return (
+        UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    )
 
 
 def _read_text(text: str, job: Job) -> Found:

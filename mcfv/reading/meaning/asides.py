@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mcfv.episodes import Flags, Ints
+from mcfv.episodes import Ints
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job
-from mcfv.reading.text.arrays import filled, join, matches, plain, trim
+from mcfv.reading.text.arrays import Text, filled, join, matches, plain, trim
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import (
     COMMENT,
@@ -26,56 +26,53 @@ from mcfv.reading.text.words import (
     note_gamma,
 )
 
+BREAK, HEADING_ROW, LINE, NOTE, UNSURE = range(1, 6)
+"""What a row can be instead of a step. The last two are listed as left out."""
+
 
 def without_asides(table: Table, job: Job) -> Table:
-    rows = table.rows
-    at = _suspects(table)
+    rows, at = table.rows, _suspects(table)
     if not len(at):
         return table
     cells = [trim(plain(column.take(at))) for column in rows.columns]
-    text, n_filled = trim(join(cells, " ")), np.sum([filled(each) for each in cells], axis=0)
-    has_state = filled(table.names)[table.codes[at]]
-    # A state alone, or with only its episode or step, is a terminal state's row.
-    begins_with_state = has_state & (table.roles["s"][:1] == [0])
-    is_alone = n_filled == 1
-
-    is_break = ~filled(text)
-    is_footnote = (
-        ~is_break & ~has_state & (table.is_blank[at] | (is_alone & (at == len(table) - 1)))
-    )
-    is_heading = is_total = is_note = is_rule = np.zeros(len(at), bool)
-    if rows.names and not table.is_exact:
-        is_break |= np.asarray(pc.equal(text, " ".join(map(str.strip, rows.names)).strip()))
-        is_heading, is_rule = matches(text, TITLE) & is_alone, matches(text, RULE)
-        is_total = matches(text, f"^{TOTAL}") & (
-            ~begins_with_state | (is_alone & matches(text, r"\d"))
-        )
-        is_note = matches(text, COMMENT) | (matches(text, r"^#\D") & is_alone)
-        is_note |= matches(text, SETTING) & (is_alone | ~begins_with_state)
-    is_quiet = is_break | is_heading | is_rule
-    is_noted = (is_total | is_note | is_footnote) & ~is_quiet
-    for k in np.flatnonzero(is_noted)[:10_000]:
-        line = str(text[k])
-        note_gamma(line if is_note[k] else "", job)
-        is_unsure = not is_note[k] or (n_filled[k] == len(cells) and not re.search(GAMMA, line))
-        job.leave_out(
-            rows.line(at[k]),
-            line,
-            could_be_steps=bool(is_unsure and (not is_note[k] or re.search(r"\d", line))),
-        )
-    if not (is_quiet | is_noted).any():
+    text = trim(join(cells, " "))
+    kinds = np.zeros(len(table), np.int8)
+    kinds[at] = _classify(table, at, text, np.sum([filled(each) for each in cells], axis=0))
+    if not kinds.any():
         return table
-
-    def after(which: Flags) -> Flags:
-        marks = np.zeros(len(table), bool)
-        marks[at[which]] = True
-        return marks
-
+    for k in np.flatnonzero(kinds[at] >= NOTE)[:10_000]:
+        if kinds[at[k]] == NOTE:
+            note_gamma(str(text[k]), job)
+        job.leave_out(rows.line(at[k]), text[k], could_be_steps=kinds[at[k]] == UNSURE)
     if "blank" in rows.splits:
-        rows.splits["blank"] = rows.splits["blank"] | after(is_break | is_total)
-    if is_heading.any():
-        rows.starts, rows.marked_by = after(is_heading), "headings"
-    return table.take(np.flatnonzero(~after(is_quiet | is_noted)))
+        rows.splits["blank"] = rows.splits["blank"] | (kinds == BREAK) | (kinds == UNSURE)
+    if (kinds == HEADING_ROW).any():
+        rows.starts, rows.marked_by = kinds == HEADING_ROW, "headings"
+    return table.take(np.flatnonzero(kinds == 0))
+
+
+def _classify(table: Table, at: Ints, text: Text, n_filled: Ints) -> Ints:
+    """The kind of each of these rows, or 0 for a step. The first rule that holds decides."""
+    has_state, is_alone = filled(table.names)[table.codes[at]], n_filled == 1
+    rules = [(~filled(text), BREAK)]
+    if table.rows.names and not table.is_exact:
+        header = " ".join(map(str.strip, table.rows.names)).strip()
+        # `Total,` under state,reward is a terminal state's row, but `Total 3` in one cell is not.
+        could_be_a_step = has_state & (table.roles["s"][:1] == [0])
+        could_be_a_step &= ~(is_alone & matches(text, r"\d"))
+        is_full = n_filled == len(table.rows.columns)
+        rules += [
+            (np.asarray(pc.equal(text, header)), BREAK),
+            (matches(text, TITLE) & is_alone, HEADING_ROW),
+            (matches(text, RULE), LINE),
+            (matches(text, SETTING) & ~could_be_a_step, NOTE),
+            (matches(text, rf"{COMMENT}.*\d") & is_full, UNSURE),
+            (matches(text, COMMENT) | (matches(text, r"^#\D") & is_alone), NOTE),
+            (matches(text, f"^{TOTAL}") & ~could_be_a_step, UNSURE),
+        ]
+    is_last_sum = is_alone & (at == len(table) - 1)
+    rules.append((~has_state & (table.is_blank[at] | is_last_sum), UNSURE))
+    return np.select([holds for holds, _ in rules], [kind for _, kind in rules])
 
 
 def _suspects(table: Table) -> Ints:

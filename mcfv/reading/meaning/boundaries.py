@@ -17,12 +17,14 @@ from mcfv.reading.text.arrays import (
     changes,
     distinct,
     filled,
+    map_some,
     matches,
     run_lengths,
     trim,
 )
 from mcfv.reading.text.labels import follows, identities, labels
 from mcfv.reading.text.words import blanks, flags
+from mcfv.spelling import keyboard
 
 _SPLITS = {
     "file": ("file", "all one episode"),
@@ -52,16 +54,20 @@ def find(table: Table, job: Job, is_alone: bool) -> Boundaries:
         runs = labels(table.rows.columns[column_named(job.options.run, table.rows)])[0]
         table, runs = table.take(np.argsort(runs, kind="stable")), np.sort(runs)
     split = job.options.split
-    has_ids = table.roles["e"] and (
-        not pa.types.is_string(table.column("e").type) or filled(table.column("e")).any()
-    )
-    if has_ids and split in (None, "id", "runs"):
+    if _has_ids(table) and split in (None, "id", "runs"):
         return _by_id(table, runs, job)
     if split:
         found = _as_told(table, split, job)
     else:
         found = _by_marks(table, job) or _unmarked(table, job, is_alone and not job.options.run)
     return found._replace(starts=found.starts | changes(runs))
+
+
+def _has_ids(table: Table) -> bool:
+    if not table.roles["e"]:
+        return False
+    column = table.column("e")
+    return not pa.types.is_string(column.type) or bool(filled(column).any())
 
 
 def flagged(table: Table, role: str, job: Job) -> Flags:
@@ -214,11 +220,15 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
     if (whole := _whole_numbers(names)) is not None:
         ids = whole
     else:
-        names = identities(names)
-        ids = distinct(names)[0]
-        if (is_number := matches(names, r"^\d+$")).any() and not is_number.all():
-            odd = quote(names[int(is_number.argmin())])
-            job.notices.append(f"Some episode ids are numbers, but {odd} is not.")
+        names = identities(map_some(names, matches(names, "[０-９]"), keyboard))
+        ids, is_number = distinct(names)[0], matches(names, r"^\d+$")
+        if is_number.any() and not is_number.all() and not job.options.split:
+            odd = int(is_number.argmin())
+            raise job.ask(
+                f"{table.rows.place(heads[odd])}: other episode ids are numbers, but "
+                f"{quote(names[odd])} is not. Mend it, or is it an id like any other?",
+                {"an id like any other": {"split": "runs"}},
+            )
     return heads[changes(ids)], ids[changes(ids)]
 
 

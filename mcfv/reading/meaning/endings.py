@@ -52,38 +52,30 @@ def are_known(table: Table) -> bool:
 
 
 def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -> None:
-    """Ask about a last state that may be a step with a slip in it, as `B3` is for `B-3`."""
-    lasts = np.flatnonzero(run_ends(starts))
-    size, codes = len(table.names), table.codes
-    is_ordinary = np.bincount(codes[~is_terminal], minlength=size) > 0
-    times = np.bincount(codes[is_terminal], minlength=size)
-    is_usual = is_terminal[lasts].all()
-    is_doubtful = (
-        is_ordinary
-        if is_usual
-        else is_ordinary | ((times == 1) & ~matches(table.names, f"^{END}|{_DOTS}"))
-    )
-    lacks_reward = is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])
-    if lacks_reward.any():
+    """Doubt a last state that may be a step with a slip in it, as `B3` is for `B-3`."""
+    names, codes, lasts = table.names, table.codes, np.flatnonzero(run_ends(starts))
+    is_ordinary = np.bincount(codes[~is_terminal], minlength=len(names)) > 0
+    times_terminal = np.bincount(codes[is_terminal], minlength=len(names))
+    is_stray = (times_terminal == 1) & ~is_terminal[lasts].all()
+    patterns = distinct(rewrite(names, r"-?[\d.]+|True|False", "0"))[0]
+    is_unlike = ~np.isin(patterns, patterns[is_ordinary])
+    # A number is stuck on if states don't look like that, unless it is the terminal's whole name.
+    is_stuck_on = is_unlike & (~matches(names, f"{NUMERIC}|^{_NUMBERED_END}$") | (len(lasts) == 1))
+    is_slip = (is_stuck_on | is_stray) & ~is_ordinary & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
+
+    slips = is_terminal & is_slip[codes]
+    if slips.any() and not (job.options.last_state or table.is_exact):
+        row = slips.argmax()
+        raise job.ask(
+            f"{table.rows.place(row)} ends in {quote(table.state(row))}, which has no reward. Is "
+            "it a terminal state? If it is a step whose reward has lost its sign or comma, mend "
+            "it, as in B-3.",
+            {"a terminal state": {"last_state": "terminal"}},
+        )
+    is_doubtful = is_ordinary | (is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}"))
+    if (lacks_reward := is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])).any():
         job.notices.append(
             f"{name_episodes(np.flatnonzero(lacks_reward))}: the last state, such as "
             f"{quote(table.state(lasts[lacks_reward.argmax()]))}, has no reward after it, so it "
             "is read as terminal and is not a step."
         )
-    if job.options.last_state or table.is_exact:
-        return
-    is_odd = (times > 0) & ~is_ordinary & ~matches(table.names, f"{_PLAIN_WORDS}|{_DOTS}")
-    patterns = distinct(rewrite(table.names, r"-?[\d.]+|True|False", "0"))[0]
-    is_unlike = ~np.isin(patterns, patterns[is_ordinary])
-    is_name = ~matches(table.names, f"{NUMERIC}|^{_NUMBERED_END}$")
-    for code in np.flatnonzero(is_odd)[:1000]:
-        name = str(table.names[code])
-        is_stuck_on = is_unlike[code] and is_name[code]
-        is_stray = times[code] == 1 and (not is_usual or (len(lasts) == 1 and is_unlike[code]))
-        if is_stuck_on or is_stray:
-            place = table.rows.place((is_terminal & (codes == code)).argmax())
-            raise job.ask(
-                f"{place} ends in {quote(name)}, which has no reward. Is it a terminal state? If "
-                "it is a step whose reward has lost its sign or comma, mend it, as in B-3.",
-                {"a terminal state": {"last_state": "terminal"}},
-            )

@@ -35,38 +35,35 @@ def steps_of(table: Table) -> Floats | None:
 
 def in_order(table: Table, starts: Flags, job: Job) -> Table:
     """The table with its rows in the order of their steps. Only whole counts reorder unasked."""
-    steps, inside = steps_of(table), ~starts[1:]
     if job.options.order == "rows":
         return table
+    steps = steps_of(table)
     if steps is None or ((steps % 1).any() and not job.options.order):
         _check_not_interleaved(table, starts, job)
         return table
-    name, gaps, order = table.heading("t"), np.diff(steps)[inside], None
-    if (gaps < 0).any():
-        order = np.lexsort((steps, starts.cumsum()))
-        gaps = np.diff(steps[order])[inside]
-    is_time, firsts = (
-        "time" in name.lower() and "step" not in name.lower(),
-        steps[order if order is not None else slice(None)][starts],
-    )
-    could_count = steps[0] < _CLOCK and not (is_time and firsts.any())
-    if (gaps == 0).any() and could_count and not job.options.order:
-        row = np.flatnonzero(inside)[(gaps == 0).argmax()] + 1
-        place = table.rows.place(row if order is None else order[row])
+
+    name, inside = table.heading("t"), ~starts[1:]
+    is_sorted = (np.diff(steps)[inside] >= 0).all()
+    order = np.arange(len(table)) if is_sorted else np.lexsort((steps, starts.cumsum()))
+    gaps, rows = np.diff(steps[order])[inside], order[1:][inside]
+    is_clock, is_time = steps[0] >= _CLOCK, "time" in name.lower() and "step" not in name.lower()
+    could_count = not is_clock and not (is_time and steps[order][starts].any())
+    if could_count and (gaps == 0).any() and not job.options.order:
+        place = table.rows.place(rows[(gaps == 0).argmax()])
         question = f"{place}: the episode already has this {quote(name)}. Are several runs mixed?"
         raise _ask_for_runs(table, question, _separating(table, starts, steps), job)
     _check_not_interleaved(table, starts, job)
-
-    is_count = (gaps == 1).all() or "step" in name.lower()
-    if order is None:
+    if is_sorted:
         if could_count and 0 < 2 * np.count_nonzero(gaps != 1) <= len(gaps):
-            row = np.flatnonzero(inside)[(gaps != 1).argmax()] + 1
-            job.notices.append(f"{table.rows.place(row)}: {quote(name)} skips a number.")
+            place = table.rows.place(rows[(gaps != 1).argmax()])
+            job.notices.append(f"{place}: {quote(name)} skips a number.")
         return table
-    if (could_count and is_count) or job.options.order:
+
+    counts_up = (gaps == 1).all() or "step" in name.lower()
+    if job.options.order or (could_count and counts_up):
         job.notices.append(f"Rows were put in the order of {quote(name)}.")
         return table.take(order)
-    if is_time and not is_count and steps[0] < _CLOCK:
+    if is_time and not (is_clock or counts_up):
         return table  # durations
     raise job.ask(
         f"The rows are not in the order of {quote(name)}. Which is the order of the steps?",

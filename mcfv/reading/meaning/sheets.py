@@ -1,13 +1,14 @@
 """Which sheets of a workbook hold the episodes."""
 
 import re
+from collections import defaultdict
 
 from mcfv.reading.model import Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Rows
 from mcfv.reading.text.words import name_steps, role_of
 
 EVERY_SHEET = "*"
-"""No sheet can have this name."""
+"""No sheet's name can hold this, nor the / that parts several."""
 _NOT_A_LOG = re.compile(r"(?i)^(rewards?|lookup|values?|summary|results?|estimates?|key)\b")
 
 
@@ -16,22 +17,29 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
     wanted = job.options.sheet
     if "" in sheets:
         return sheets
-    if wanted not in (None, EVERY_SHEET):
-        for name in sheets:
-            if name.casefold() == str(wanted).casefold():
-                return {name: sheets[name]}
-        raise ReadError(f"There is no sheet {quote(wanted)}. The sheets are {listed(sheets)}.")
+    if wanted and wanted != EVERY_SHEET:
+        by_name = {name.casefold(): name for name in sheets}
+        for name in wanted.split("/"):
+            if name.casefold() not in by_name:
+                raise ReadError(
+                    f"There is no sheet {quote(name)}. The sheets are {listed(sheets)}."
+                )
+        return {
+            name: sheets[name] for name in map(by_name.__getitem__, wanted.casefold().split("/"))
+        }
 
     shown = {name: f for name, f in sheets.items() if not (isinstance(f, Rows) and f.is_hidden)}
     tables = {name: found for name, found in shown.items() if _columns(found) != ()}
     if not tables:
         raise ReadError("No sheet has a header row. Add one, such as episode, state, reward.")
     chosen = {name: found for name, found in tables.items() if _has_steps(found, job)} or tables
-    is_alike = len(set(map(_columns, chosen.values()))) == 1
-    if len(chosen) > 1 and not wanted and (not is_alike or any(map(_NOT_A_LOG.match, chosen))):
-        answers = {f"the sheet {quote(name)}": {"sheet": name} for name in list(chosen)[:12]}
+    kinds: dict[object, list[str]] = defaultdict(list)
+    for name, found in chosen.items():
+        kinds[_columns(found), bool(_NOT_A_LOG.match(name))].append(name)
+    if len(kinds) > 1 and not wanted:
+        answers = {listed(names): {"sheet": "/".join(names)} for names in list(kinds.values())[:12]}
         answers["all of these"] = {"sheet": EVERY_SHEET}
-        raise job.ask("The sheets are not alike. Which holds the episodes?", answers)
+        raise job.ask("The sheets are not alike. Which hold the episodes?", answers)
     for name in sheets:
         if name not in chosen:
             reason = "has no table of steps" if name in shown else "is hidden"
