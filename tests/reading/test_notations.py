@@ -4,6 +4,7 @@ import pytest
 
 from mcfv.labels import clean_label
 from mcfv.reading import Ambiguous, Options, ReadError, load
+from mcfv.worlds import NEW_WORLD
 
 TWO = [[("A", 1), ("B", -2)], [("B", 0.5)]]
 ONE = [[("A", 1), ("B", -2)]]
@@ -412,7 +413,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ("with or without a minus", "A -1-> B -2-> end"),
         ("how many episodes", "Episodes 2 and 3: A, 1", "A, 1, B, 2 (many times)"),
         ("table of transitions", "from,to,probability,reward\nA,B,0.5,1\nA,end,0.5,0"),
-        ("table of transitions", "A,B,0.5,1\nA,end,0.5,0\nB,end,1,2"),
+        ("table of transitions", "A,B,0.5,1\nA,end,0.5,0\nB,end,1,2", NEW_WORLD),
         ("label of the line", "🔴 light+1 -> B+1\n🟢 light+2", "o A, 1, B, 2\no B, 3"),
         ("written like a step", "Home: 1, Discount: 2\nDiscount: 1"),
         ("heading or a step", "Run 5 Walk 2\nRun 3"),

@@ -222,8 +222,9 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
     else:
         names = identities(map_some(names, matches(names, "[０-９]"), keyboard))
         ids, is_number = distinct(names)[0], matches(names, r"^\d+$")
-        if is_number.any() and not is_number.all() and not job.options.split:
-            odd = int(is_number.argmin())
+        odd = int(is_number.argmin())
+        is_a_step = not np.isnan(table.rewards[heads[odd]])  # else the reward is the better clue
+        if is_number.any() and not is_number.all() and is_a_step and not job.options.split:
             raise job.ask(
                 f"{table.rows.place(heads[odd])}: other episode ids are numbers, but "
                 f"{quote(names[odd])} is not. Mend it, or is it an id like any other?",

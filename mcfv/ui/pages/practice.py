@@ -19,7 +19,7 @@ from mcfv.ui.state.view import View, current
 _MOST_EPISODES_LISTED = 8
 _MOST_STEPS_LISTED = 25
 _MOST_CHARACTERS_BY_HAND = 1_000
-_ASKS_ABOUT_EPISODES = {"source", "sample", "episodes", "world", "task", "gamma"}
+_ASKS_ABOUT_EPISODES = {"source", "sample", "episodes", "moves", "world", "task", "gamma"}
 """The parameters that make a link a question about the sidebar's episodes."""
 
 

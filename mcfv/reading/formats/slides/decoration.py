@@ -137,6 +137,7 @@ def _count(tokens: Sequence[Token]) -> int:
 
 def _label(tokens: Sequence[Token]) -> int:
     """A name for the line, up to and with its mark: `Episode 1:`, `τ₁ =` or `3 episodes:`."""
+    could_be_a_heading = bool(tokens and _EPISODE.match(tokens[0].text))
     for at, token in enumerate(tokens[:12]):
         if token.kind in MARKS and at:
             name, rest = tokens[:at], tokens[at + 1 :]
@@ -145,7 +146,12 @@ def _label(tokens: Sequence[Token]) -> int:
                 if _could_name_a_line(name, token) and _begins_steps(name, token, rest)
                 else 0
             )
-        if at > 1 and _ends_a_heading(tokens, at) and _HEADING.fullmatch(text_of(tokens[:at])):
+        if (
+            could_be_a_heading
+            and 1 < at < 5
+            and _ends_a_heading(tokens, at)
+            and _HEADING.fullmatch(text_of(tokens[:at]))
+        ):
             return at if token.kind in NAMES else at + 1
         if token.kind in SEPARATORS and token.kind != ",":
             break
@@ -230,7 +236,7 @@ def _take_labels(line: Line) -> None:
         _take_label(line, size)
     if line.heading and (size := _label(line.tokens)):  # as in `Run 1: τ = …`
         _take_label(line, size)
-    if len(line.tokens) < 5 and _is_heading(line.tokens):
+    if not line.heading and len(line.tokens) < 5 and _is_heading(line.tokens):
         _take_label(line, len(line.tokens))
 
 

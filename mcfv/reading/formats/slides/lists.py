@@ -10,8 +10,8 @@ from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.arrays import as_text
-from mcfv.reading.text.numbers import is_number
+from mcfv.reading.text.arrays import as_text, strings
+from mcfv.reading.text.numbers import are_numbers
 from mcfv.reading.text.tokens import split, text_of
 
 Fields = list[str]
@@ -36,19 +36,21 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
     repeats = np.array([run.repeats or 1 for run in runs])
     lengths = np.array(list(map(len, found)))
     check_steps(int(repeats.astype(float) @ lengths), FIELDS_A_STEP // 2)
-    cells = [
+    flat = [
         cell
         for times, fields in zip(repeats.tolist(), found, strict=True)
         for cell in fields * times
     ]
     lines = np.repeat([run.line for run in runs], repeats)
-    distinct = set(cells)
+    cells = as_text(flat)
+    distinct = cells.unique()
+    states = set(strings(distinct)) if remarks else set()
     for run in remarks:
-        if run.line in lines or _begins_with_one_of(distinct, run):
+        if run.line in lines or _begins_with_one_of(states, run):
             raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
-    _check_labels(page, runs, found, {cell for cell in distinct if not is_number(cell)})
+    _check_labels(page, runs, found, set(strings(distinct.filter(~are_numbers(distinct)))))
 
-    lists = Lists(as_text(cells), lengths.repeat(repeats), lambda index: int(lines[index]))
+    lists = Lists(cells, lengths.repeat(repeats), lambda index: int(lines[index]))
     lists.groups["blank"] = np.repeat([run.paragraph for run in runs], repeats)
     if any(run.repeats for run in runs):
         lists.marked_by = "line"

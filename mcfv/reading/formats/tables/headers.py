@@ -78,6 +78,8 @@ def _could_be_names(cells: list[str]) -> bool:
 def _roles(names: list[str], options: Options) -> int:
     """How many roles the names give, or 0 if that is too few to show a header."""
     chosen = {*options.state, options.reward, options.episode}
+    if {"from", "to"} <= set(map(str.lower, names[:10])):  # as in a table of transitions
+        return 3
     roles = {f"={name}" if name in chosen else role_of(name) for name in names} - {None}
     if len(roles) < 2 or roles <= {*"atdcn"}:
         return 0
