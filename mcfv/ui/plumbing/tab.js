@@ -53,9 +53,10 @@ function thinHistory() {
 
 // Streamlit stores the theme for one page only, and lets a sidebar once opened override Present.
 function mendSettings() {
+  const isOpenSidebar = (key, value) => key.startsWith("stSidebarCollapsed-") && value === "false";
   const store = Storage.prototype.setItem;
   Storage.prototype.setItem = function (key, value) {
-    if (key.startsWith("stSidebarCollapsed-") && value === "false") return this.removeItem(key);
+    if (isOpenSidebar(key, value)) return this.removeItem(key);
     store.call(this, key, value);
     if (!key.startsWith("stActiveTheme-")) return;
     for (const link of document.querySelectorAll(".st-key-top-bar a")) {
@@ -63,6 +64,13 @@ function mendSettings() {
       store.call(this, key.replace(/\/.*(?=-v\d+$)/, path), value);
     }
   };
+  try {
+    for (const [key, value] of Object.entries(localStorage)) {
+      if (isOpenSidebar(key, value)) localStorage.removeItem(key);
+    }
+  } catch (error) {
+    console.warn(error); // storage may be refused
+  }
 }
 
 // The size of type at which the window holds a slide of 64 by 36 rem, in steps of one pixel.
