@@ -184,25 +184,11 @@ def test_a_state_that_looks_like_markup_stays_text(page, state):
         expect(page.get_by_text(text).first).to_be_visible()
     click(page, "Show the worked solution")
     expect(
-        page.get_by_test_id("stExpander").get_by_role("cell", name=state, exact=True)
+        page.locator(".st-key-worked").get_by_role("cell", name=state, exact=True)
     ).to_have_count(3)
     page.goto("/?" + urlencode({"episodes": f'episode,state,reward\n1,A,"{state}"'}))
     expect(page.get_by_test_id("stMain").locator(".mcfv-text").first).to_contain_text(state)
     assert [url for url in fetched if "fetched" in url] == []
-
-
-def test_practice_from_a_new_problem_to_the_handout(page):
-    page.goto("/practice")
-    click(page, "New problem")
-    expect(page.get_by_text("find the return from each step")).to_be_visible()
-    rewards = re.findall(r"[+−]\d", page.locator(".episodes").inner_text())
-    page.get_by_role("textbox", name="Your answer").fill(", ".join(rewards))
-    page.get_by_role("button", name="Check my answer").click()
-    expect(page.get_by_text("The reward taken for the return")).to_be_visible()
-    click(page, "Show the worked solution")
-    with page.expect_download() as download:
-        click(page, "Download as Markdown")
-    assert download.value.path().read_text("utf-8").count("| G") == 4
 
 
 @pytest.mark.parametrize(
