@@ -1,0 +1,63 @@
+"""The reader's cases, as a visitor pastes or uploads them."""
+
+import pytest
+
+from mcfv.reading import Ambiguous, ReadError
+from tests.reading.test_cases import CASES, FOLDER, load_case
+
+TABLE = "episode,state,reward\n1,A,1\n1,B,2\n2,B,3\n"
+
+
+def arrivals():
+    for case in CASES:
+        first, *others = case["files"]
+        if "options" not in case:
+            yield pytest.param(case, "upload", id=f"upload {first}")
+            is_utf_8 = "\ufffd" not in (FOLDER / first).read_bytes().decode(errors="replace")
+            if is_utf_8 and not others:
+                yield pytest.param(case, "paste", id=f"paste {first}")
+
+
+@pytest.mark.parametrize(("case", "source"), list(arrivals()))
+def test_the_page_gives_the_values_or_asks_or_refuses_as_python_does(app, case, source):
+    page, files = app(source=source), [(n, (FOLDER / n).read_bytes(), "") for n in case["files"]]
+    if source == "paste":
+        page.set("Your episodes", files[0][1].decode())
+    else:
+        page.set("Episode files", files)
+    try:
+        reading = load_case(case)
+    except ReadError as error:
+        is_question = isinstance(error, Ambiguous)
+        assert (error.question if is_question else str(error)) in page.text  # noqa: PT017
+        offered = [button for button in page.at.button if button.label == "Choose"]
+        assert len(offered) == (len(error.choices) if is_question else 0)  # noqa: PT017
+    else:
+        assert reading.summary in page.text
+        assert all(f"V[{state}]=" in page.summary for state in case["values"])
+
+
+def test_check_or_change_shows_the_episodes_as_understood_and_what_was_left_out(app):
+    page = app().paste("Homework 3\nA, 1, B, -2 (x2)\nB, 5, ...").click("Check or change")
+    understood, left_out = (code.value for code in page.at.main.code[:2])
+    assert understood.splitlines() == [
+        "1.  A +1 → B −2 → end",
+        "2.  A +1 → B −2 → end",
+        "3.  B +5 → cut off",
+    ]
+    assert left_out == "Line 1: Homework 3"
+
+
+def test_a_notice_offers_the_option_that_settles_it(app):
+    page = app().paste(repr([[(k / 7, 1) for k in range(30)]]))
+    assert "10 states" in page.click("Put continuous states in bins").text
+    assert page.link["bins"] == "10"
+    page = app().paste("\n".join(["A+1 -> " * 11 + "B+1"] * 6)).click("Mark them as cut off")
+    assert "were cut off" in page.text
+
+
+def test_a_sheet_is_chosen_on_the_page_and_set_aside_for_other_files(app):
+    book = [("a.xlsx", (FOLDER / "workbook_hidden_sheet.xlsx").read_bytes(), "")]
+    page = app(source="upload", gamma="1").set("Episode files", book).click("Check or change")
+    assert page.set("Sheet", "Old").summary == "V[A]=200.0, V[B]=100.0"
+    assert page.upload(TABLE).summary == "V[A]=3.0, V[B]=2.5"
