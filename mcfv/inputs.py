@@ -31,7 +31,7 @@ def as_episodes(data: Any, label: Labeller = label_of) -> Episodes:
 
 def _is_lists_of_pairs(data: Any) -> bool:
     """Going by the first step. Such lists need no reading, and may hold no episodes at all."""
-    if not isinstance(data, Iterable) or isinstance(data, _NOT_LISTS):
+    if not isinstance(data, Iterable) or isinstance(data, _NOT_LISTS) or hasattr(data, "columns"):
         return False
     for episode in data:
         if isinstance(episode, _NOT_LISTS) or not isinstance(episode, Iterable):

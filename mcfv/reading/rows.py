@@ -77,7 +77,12 @@ class Rows:
 
     def preview(self) -> Preview:
         cells = [[cell.strip()[:80] for cell in plain(c[:8]).to_pylist()] for c in self.columns]
-        return Preview(tuple(self.headings), tuple(zip(*cells, strict=True)), bool(self.names))
+        return Preview(
+            tuple(self.headings),
+            tuple(zip(*cells, strict=True)),
+            bool(self.names),
+            is_marked=self.starts is not None,
+        )
 
 
 @dataclass

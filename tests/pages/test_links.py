@@ -42,7 +42,7 @@ def test_a_stored_link_may_carry_other_pages_choices(app):
     link = "sample=predictor&gamma=1.0&task=returns&level=2&problem=17&view=methods&alpha=0.05"
     page = app("practice", **parse_qs(link))
     assert page.run().link == {"level": "2", "problem": "17"}
-    assert page.click("Back to my episodes").widget("I am computing").value == "returns"
+    assert page.click("Use my episodes").widget("I am computing").value == "returns"
     assert page.go("compare").widget("TD step size").value == 0.05
     assert page.go("").link == {"sample": "predictor", "gamma": "1.0"}
 

@@ -56,6 +56,13 @@ def test_a_notice_offers_the_option_that_settles_it(app):
     assert "were cut off" in page.text
 
 
+def test_an_answer_outlasts_an_edit_but_not_episodes_of_another_layout(app):
+    page = app(gamma="1", source="paste").set("Your episodes", "A, 1\nB, 2").click("Choose")
+    assert page.set("Your episodes", "A, 1\nB, 5").summary == "V[A]=1.0, V[B]=5.0"
+    assert page.set("Your episodes", TABLE).summary == "V[A]=3.0, V[B]=2.5"
+    assert "earlier answers were reset" in page.text
+
+
 def test_a_sheet_is_chosen_on_the_page_and_set_aside_for_other_files(app):
     book = [("a.xlsx", (FOLDER / "workbook_hidden_sheet.xlsx").read_bytes(), "")]
     page = app(source="upload", gamma="1").set("Episode files", book).click("Check or change")

@@ -16,6 +16,10 @@ _HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
 _REWARD_TABLE = re.compile(
     r"\s*(?:(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]|[rR]\(.*\) *=)"
 )
+_TABULAR = re.compile(r"\\begin\{tabular")
+_TABLE_RULES = re.compile(
+    r"(?m)\\\\|\\(?:hline|\w+rule|centering)|^\s*?\\(?:begin|end|caption|label)\b.*"
+)
 _STATES_ACROSS = re.compile(r"(?i)[| ]*states? *[,;|\t]")
 _REWARDS_ACROSS = re.compile(r"(?i)[| ]*rewards? *[,;|\t][ ,;|\t]*[-+−.\d]")
 
@@ -52,6 +56,8 @@ def _read_text(text: str, job: Job) -> Found:
         raise ReadError("This is not text, .xlsx, .npz or Parquet. Save it as CSV, in UTF-8.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _TABULAR.search(text, 0, 5000):
+        text = _TABLE_RULES.sub("", text).replace("&", "|")
     lines = [visible(line[:50_000]) for line in text[: 2**18].split("\n", 500)[:500]]
     if _lists_rewards_apart(lines[:HEAD]):
         return slides.read(text, job)

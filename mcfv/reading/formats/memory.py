@@ -24,6 +24,8 @@ _EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]], or are a Data
 def read(data: object, job: Job) -> Rows:
     if isinstance(data, pd.DataFrame):
         rows = _frame(data, job)
+    elif hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):  # Polars or Arrow
+        rows = _frame(pa.table(data).to_pandas(), job)
     elif isinstance(data, Mapping):
         rows = _parallel([data], job)
     elif isinstance(data, np.ndarray) and data.dtype.names:

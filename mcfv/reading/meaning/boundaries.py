@@ -81,7 +81,9 @@ def flagged(table: Table, role: str, job: Job) -> Flags:
             table.roles[role].remove(k)
         else:
             found |= column
-    if found.any() and not table.is_blank[0]:  # the flag moves down to a terminal state's own row
+    if (
+        role != "b" and found.any() and not table.is_blank[0]
+    ):  # the flag moves down to a terminal state's own row
         is_late = np.append(False, found[:-1]) & table.is_blank
         found = is_late | (found & ~np.roll(is_late, -1))
     return found
@@ -122,6 +124,8 @@ def _as_told(table: Table, split: str, job: Job) -> Boundaries:
 
 def _by_marks(table: Table, job: Job) -> Boundaries | None:
     """Boundaries from flags, from the notation, or from a step count that starts again."""
+    if (begins := flagged(table, "b", job)).any():
+        return Boundaries(table, begins | (np.arange(len(table)) == 0), quote(table.heading("b")))
     stops, given = flagged(table, "d", job) | flagged(table, "c", job), table.rows.starts
     if given is not None and given[1:].any():
         inner = stops[:-1] & ~given[1:]

@@ -20,7 +20,7 @@ from mcfv.reading.text.words import blanks, role_of
 Roles: TypeAlias = defaultdict[str, list[int]]
 """The columns that play each role of FIELD_ROLES."""
 
-RUNNING_TOTAL = re.compile(r"(?i)cum|running|so.far|to.date|\W(?:total|sum|return)")
+RUNNING_TOTAL = re.compile(r"(?i)cum|running|so.far|to.date|total|\bsum|ep(isode)?.rew|\Wreturn")
 """In the name of a column of rewards, as in `Reward (cumulative)`."""
 TRANSITIONS = (
     "This is a table of transitions, not of episodes. To sample episodes from it, paste it under "
@@ -64,6 +64,11 @@ class Table:
     def is_exact(self) -> bool:
         """Whether a program wrote the states, so that they hold no slips of typing."""
         return not self.rows.exact.isdisjoint(self.roles["s"])
+
+    @property
+    def is_download(self) -> bool:
+        """Whether this could be a downloaded episode file, which must read back unasked."""
+        return self.is_exact and not self.rows.names and self.rows.unit == "Line"
 
 
 def tabulate(rows: Rows, letters: str, job: Job) -> Table:
@@ -138,6 +143,11 @@ def _check_is_steps(rows: Rows, roles: Roles, job: Job) -> None:
     is_a_log = roles["e"] or roles["t"] or roles["d"] or job.options.split
     if has_moves and not is_a_log and any(map(_PROBABILITY.fullmatch, names)):
         raise ReadError(TRANSITIONS)
+    if all(len({rows.names[k] for k in roles[x]}) < len(roles[x]) for x in "sr" if rows.names):
+        raise ReadError(
+            "Several tables stand side by side. Put them one under the other, each under a "
+            "heading such as Episode 1."
+        )
     if not (missing := [FIELD_ROLES[role] for role in "sr" if not roles[role]]):
         return
     question = f"No {' or '.join(missing)} column was found. "

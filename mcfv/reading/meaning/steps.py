@@ -8,7 +8,17 @@ import pyarrow.compute as pc
 
 from mcfv.episodes import MAX_REWARD, Flags, Floats, Ints
 from mcfv.labels import MAX_LABEL
-from mcfv.reading.meaning import asides, boundaries, columns, endings, fields, order, totals
+from mcfv.reading.meaning import (
+    asides,
+    boundaries,
+    columns,
+    doubts,
+    endings,
+    fields,
+    order,
+    timing,
+    totals,
+)
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Rows
@@ -22,7 +32,7 @@ from mcfv.reading.text.arrays import (
     run_lengths,
 )
 from mcfv.reading.text.numbers import THOUSANDS
-from mcfv.reading.text.words import GAMMA_NAME, NOT_CALCULATED
+from mcfv.reading.text.words import NOT_CALCULATED
 
 
 @dataclass(frozen=True)
@@ -56,20 +66,22 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     table, starts, rule = boundaries.find(table, job, is_alone)
     if (without := totals.without_total_rows(table, starts, job)) is not table:
         table, starts, rule = boundaries.find(without, job, is_alone)
+    doubts.check_columns(table, starts, job)
     table = order.in_order(table, starts, job)
     job.progress(0.9)
     if not table.roles["s"]:
         codes = positions(run_lengths(starts))
         table = replace(table, codes=codes, names=as_text(f"t{k}" for k in range(codes.max() + 1)))
     cut_off = endings.cut_off(table, starts, job)
-    on_arrival = _is_on_arrival(table, starts, job)
+    on_arrival = timing.is_on_arrival(table, starts, job)
     _check_rewards(table, starts, may_be_blank=starts if on_arrival else run_ends(starts))
     _check_states(table, starts)
+    doubts.check_states(table)
     table = totals.without_running_totals(table, starts, job)
 
     codes, rewards, lengths = table.codes, table.rewards, run_lengths(starts)
-    timing = "arrival" if on_arrival else "leaving"
-    description = [_describe_fields(table), f"episodes by {rule}", f"reward on {timing}"]
+    moment = "arrival" if on_arrival else "leaving"
+    description = [_describe_fields(table), f"episodes by {rule}", f"reward on {moment}"]
     if on_arrival:
         if np.nan_to_num(rewards[starts]).any():
             job.notices.append("A reward on arriving in an episode's first state is not used.")
@@ -95,31 +107,6 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     )
 
 
-def _is_on_arrival(table: Table, starts: Flags, job: Job) -> bool:
-    """Whether a row's reward was received on arriving in its state, and not on leaving it."""
-    if job.options.reward_on:
-        return job.options.reward_on == "arrival"
-    if table.is_blank[starts].all() and not table.is_blank.all():
-        job.notices.append(
-            "No episode has a first reward, so rewards are read as received on arrival."
-        )
-        return True
-    names, roles = table.rows.names, table.roles
-    is_obs = names and roles["s"] and re.match(r"(?i)\s*obs", table.heading("s"))
-    # env.step() returns (obs, reward, terminated, truncated, info).
-    is_step = not names and (roles["r"], roles["d"], roles["c"]) == ([1], [2], [3])
-    if (is_obs or is_step) and not roles["n"] and not table.is_blank[run_ends(starts)].all():
-        raise job.ask(
-            "Is the observation the state before the reward, or the one that env.step() returned "
-            "with it?",
-            {
-                "the state before the reward": {"reward_on": "leaving"},
-                "the state that came with it": {"reward_on": "arrival"},
-            },
-        )
-    return False
-
-
 def _check_is_calculated(table: Table) -> None:
     if not table.rows.has_formulas:
         return
@@ -140,6 +127,8 @@ def _check_rewards(table: Table, starts: Flags, may_be_blank: Flags) -> None:
     text = table.rows.cell(table.roles["r"][0], row)
     if table.is_blank[row]:
         problem = "there is no reward. Write 0 for none: only a terminal state may go without."
+    elif text in ("...", "…"):
+        problem = "rows are left out here, as in a shortened print. Save the whole table as CSV."
     elif re.match(THOUSANDS, text):
         problem = (
             f"the comma in {quote(text)} could mark thousands or decimals. Write 1234 or 1.234."
@@ -157,22 +146,6 @@ def _check_states(table: Table, starts: Flags) -> None:
         if label := table.state(row):
             problem = f"the state {quote(label)} is over {MAX_LABEL} characters long"
         raise _error(table, starts, row, f"{problem}. Give it a short name, such as A or (0, 1).")
-    for row in {0, len(table) - 1}:
-        if _may_state_gamma(table, row):
-            raise ReadError(
-                f"{table.rows.place(row)}: {quote(table.state(row))} could be a state, or give γ. "
-                f"For γ, write gamma = {table.rewards[row]:g} in one cell. For a state, rename it."
-            )
-
-
-def _may_state_gamma(table: Table, row: int) -> bool:
-    """Whether a row such as `gamma, 0.9` has a line to itself, and is that state's only one."""
-    is_named = re.fullmatch(GAMMA_NAME, table.state(row)) and 0.5 < table.rewards[row] < 1
-    if not is_named or table.is_exact or table.roles["e"] or len(table) == 1:
-        return False
-    neighbour = row + 1 if row == 0 else row - 1
-    is_apart = table.rows.line(row) != table.rows.line(neighbour)
-    return is_apart and np.count_nonzero(table.codes == table.codes[row]) == 1
 
 
 def _error(table: Table, starts: Flags, row: int, problem: str) -> ReadError:

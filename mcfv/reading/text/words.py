@@ -21,14 +21,16 @@ COLUMN_NAMES = {
     "c": "truncated, timeout, truncation",
     "n": "next_state, sp, s', next_obs, new_obs, next_observation, new_state, s_next, s_t+1",
     "a": "action, a, a_t",
+    "b": "episode_start, is_first, new_episode",
 }
-"""Names for each role of FIELD_ROLES, in any letter case, singular or plural."""
+"""Names for each role, in any letter case, singular or plural. b flags an episode's first row."""
 
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 EPISODE = r"(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
 HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
 TOTAL = r"(?i:(?:grand |sub|episode )?totals?|sum|return|average|mean)\b"
 END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
+COUNT = r"(?i:count|times|repeats?|frequency|occurrences)"
 GAMMA_NAME = r"(?i:γ|\\?\bgamma|\bdiscount(?:[ _](?:factor|rate))?)"
 GAMMA = (
     rf"{GAMMA_NAME}(?: ?\(?(?:γ|gamma)\)?|: ?float)?"
@@ -55,7 +57,8 @@ _FALSE = r"(?i)^(false|0|0[.,]0|no|n|f|np\.false_|falsch|faux)$"
 def _key(name: str) -> str:
     """A name without case, punctuation, or a note in brackets: `Reward ($)` gives `reward`."""
     name = re.sub(r"(?<=\w\w) ?[(\[].*[)\]]$", "", name[:60].strip().casefold())
-    return re.sub(r"[^\w']|_", "", re.sub("[’′]", "'", name))
+    name = re.sub(r"\\text\w*", "", name)
+    return re.sub(r"[^\w']|_", "", re.sub("[’′]", "'", name.replace("-1", "minus1")))
 
 
 _ROLES = {_key(n): role for role, names in COLUMN_NAMES.items() for n in names.split(", ")}

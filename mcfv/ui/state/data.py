@@ -87,6 +87,12 @@ def _read(view: View) -> Data | None:
     key = content, view.place.options
     read = partial(_load_as_far_as_options_apply, files, view.place.options)
     used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
+    preview = outcome.preview if isinstance(outcome, Reading | ReadError) else None
+    if preview and view.place.forget_answers_about_other_data(preview):
+        say(
+            "These episodes are laid out differently, so your earlier answers were reset.", "notice"
+        )
+        return _read(view)
     if isinstance(outcome, EpisodeError):
         is_world = view.source == "paste" and _offer_world(view, content, outcome)
         with st.expander("No, these are episodes") if is_world else nullcontext():

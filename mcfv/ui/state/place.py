@@ -1,11 +1,12 @@
 """What a visitor has chosen about one set of episodes."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from mcfv.episodes import Episodes
 from mcfv.estimation import DEFAULT_GAMMA
 from mcfv.layout import Layout
-from mcfv.reading import Options
+from mcfv.reading import Options, Preview
 
 MOST_LINES = 12
 
@@ -26,6 +27,8 @@ class Place:
     gamma: float | None = None
     """None until the visitor or a link chooses one. `Data.gamma` is the one in use."""
     options: Options = field(default_factory=Options)
+    chosen_for: tuple[Options, Hashable] | None = None
+    """The options when they were last used, and how the data was laid out then."""
     episode: int = 1
     step: int = 0
     move: int = 0
@@ -50,6 +53,14 @@ class Place:
         names = "width", "swap", "flip_rows", "flip_columns"
         chosen = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
         return replace(usual, **chosen)
+
+    def forget_answers_about_other_data(self, preview: Preview) -> bool:
+        """Drop the options that would silently cut up data of another layout. Says if any went."""
+        layout, before = (preview.columns, preview.is_marked), self.options
+        if self.chosen_for and self.chosen_for[0] == before and self.chosen_for[1] != layout:
+            self.options = replace(before, split=None, order=None, totals=None, last_state=None)
+        self.chosen_for = self.options, layout
+        return self.options != before
 
     def fit(self, episodes: Episodes) -> None:
         """Let go of an episode, a step and states that these episodes don't have."""

@@ -23,6 +23,7 @@ from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.tokens import Token, split
 from mcfv.reading.text.words import EPISODE
+from mcfv.spelling import ARROW
 
 
 def read(text: str, job: Job) -> list[Lists]:
@@ -63,8 +64,8 @@ def _versions(page: Page, text: str) -> Iterator[Page]:
     pages = [page]
     if numbered := _without_row_numbers(page):
         last = page.runs[-1].tokens
-        after_number = last[2] if last[0].kind == "name" else last[1]
-        stands_apart = after_number.kind != "," and any(token.kind in JOINTS for token in last)
+        after_number = last[2] if re.fullmatch(EPISODE, last[0].text) else last[1]
+        stands_apart = after_number.kind != "," and bool(re.search(rf",|{ARROW}", text[:5000]))
         pages = [numbered] if stands_apart else [page, numbered]
     for each in map(_unwrapped, pages):
         yield each
@@ -91,6 +92,10 @@ def _row_number(tokens: Piece) -> tuple[int, Piece, bool] | None:
     """A line's first number, the steps after it, and whether a tab or a bar sets it apart."""
     if re.fullmatch(EPISODE, tokens[0].text):
         tokens = tokens[1:]
+    elif (
+        len(tokens) > 1 and tokens[1].gap and (tag := re.fullmatch(r"\D{1,9}(\d+)", tokens[0].text))
+    ):
+        tokens = [Token("number", tag[1]), *tokens[1:]]  # as in `E1 A+1`
     if len(tokens) < 3 or not tokens[0].text.isdecimal():
         return None
     rest = tokens[2:] if tokens[1].kind in (",", ";", *WALLS) else tokens[1:]

@@ -32,12 +32,17 @@ T = TypeVar("T")
 PLUS, MINUS, SPACE, ALONE = "+", "-", " ", "."
 """How a step is written: `A+1`, `A-1`, `A 1`, or a state alone. The other styles are "(" for
 `A (1)`, ":" and "=", and the number of fields for `(A, 1)`."""
+_NAMED_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
 _SIGNED = {PLUS, MINUS, SPACE}
 
 
 def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
     """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
     runs, found, remarks = _each(page, separators, _as_fields, job)
+    for run, cells in zip(runs[:100], found, strict=False):
+        arrows = sum(token.kind == "arrow" for token in run.tokens)
+        if arrows > 2 and sum(map(is_number, cells[:1000])) == 1:
+            raise Failure(run.line, "only one step has a reward. Write 0 for none", 1)
     lists = assemble(page, runs, found, remarks)
     lists.width, lists.open_line = _width_between_arrows(runs[:100]), page.open_line
     return lists
@@ -111,28 +116,28 @@ def _has_a_reward(tokens: Sequence[Token]) -> bool:
 
 
 def _as_fields(pieces: list[Piece]) -> Fields:
-    cells, roles, has_number = [], "", False
+    cells, roles, numbers = [], "", 0
     try:
         for piece in pieces:
             if len(piece) == 1:
                 cells.append(field(piece))
-                has_number = has_number or piece[0].kind == "number"
+                roles, numbers = roles + "?", numbers + (piece[0].kind == "number")
                 continue
             has_reward = named(piece[-1].inner)[0] == "r"  # as in `A (r=1)`
             for role, value in map(named, [piece[:-1], piece[-1].inner] if has_reward else [piece]):
-                if role == "r" and not cells:
-                    raise Misfit("a reward stands before the first state")
-                if role == "a" and roles.endswith("r"):
-                    raise Misfit("an action stands after its reward")
-                roles += role
                 cells.append(field(value))
-                has_number = has_number or bool(number_in(value))
+                roles, numbers = roles + (role or "?"), numbers + bool(number_in(value))
     except Misfit as misfit:
         raise Misfit(misfit.problem, len(cells)) from None
-    if roles and "r" not in roles:  # then `s=1` is a state's whole name
-        cells, has_number = list(map(field, pieces)), any(map(number_in, pieces))
-    if not has_number:
-        raise Misfit(NO_REWARDS)
+    if "r" not in roles and roles.strip("?"):  # then `s=1` is a state's whole name
+        cells, numbers = list(map(field, pieces)), sum(bool(number_in(piece)) for piece in pieces)
+    if "r" in roles and not _NAMED_STEPS.fullmatch(roles):
+        raise Misfit("each state must be followed by its reward")
+    if not numbers:
+        has_digits = any(
+            token.kind in ("number", "group") for piece in pieces for token in piece[1:]
+        )
+        raise Misfit(NO_REWARDS, -1 if has_digits else 0)
     return cells
 
 
@@ -156,7 +161,8 @@ def _as_steps(pieces: list[Piece]) -> tuple[Fields, str]:
         except Misfit as misfit:
             raise Misfit(misfit.problem, len(styles) + 1) from None
         if style == ALONE and (piece is not pieces[-1] or not styles):
-            raise Misfit(f"{quote(text_of(piece))} has no reward", len(styles))
+            advice = "" if styles else ". If rewards come on arriving, write A -(1)-> B"
+            raise Misfit(f"{quote(text_of(piece))} has no reward{advice}", len(styles))
         cells += step
         styles += style
     return cells, styles

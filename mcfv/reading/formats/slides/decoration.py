@@ -26,7 +26,7 @@ _HEADING = re.compile(HEADING)
 _N = rf"\d+|{'|'.join(NUMBER_WORDS)}"
 _COUNT = re.compile(
     rf"(?i)\b({_N}) ?(?:[x×*]|times|copies|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
-    rf"|(?:\bx|[×*]|\b(?:repeat\w*|count|n) ?[:=]?) ?({_N})\b|\b(twice)\b"
+    rf"|(?:\bx|[×*]|\b(?:repeat\w*|count|n) ?[:=]?) ?({_N})\b|\b(once|twice)\b"
 )
 _RANGE = re.compile(rf"(?i)(?:{EPISODE}s? ?)?(\d+) ?(?:-+|to|through|\.\.+) ?(\d+)")
 _SOUNDS_LIKE_A_COUNT = re.compile(rf"(?i)\b(?:times|repeat\w*|again|each|{EPISODE}s .*\d)")
@@ -87,7 +87,11 @@ def _take_comment(line: Line) -> None:
             return
         is_start = token.kind in ("#", "//") and (token.gap or at == 0)
         if stands_apart and (is_start or (token.kind == "%" and at == 0)):
-            line.notes.append(text_of(tokens[at:]))
+            remark = text_of(tokens[at + 1 :])
+            if at and _COUNT.fullmatch(remark):
+                line.repeats = _repeats(remark)
+            else:
+                line.notes.append(text_of(tokens[at:]))
             del tokens[at:]
             return
 
@@ -205,8 +209,13 @@ def _is_heading(tokens: Sequence[Token]) -> bool:
 
 def _closing_note(tokens: Sequence[Token]) -> int:
     """`(terminal)`, `(x3)`, `(γ = 0.9)` or `×3`, after the last step."""
+    if len(tokens) > 3 and tokens[-1].text == "twice":
+        return 2 if tokens[-2].kind in (",", "-", "--") else 1
     if len(tokens) < 2 or tokens[-2].kind in SEPARATORS:
         return 0
+    if len(tokens) > 5 and tokens[-2].kind in MARKS and tokens[-4].kind in SEPARATORS:
+        is_only_mark = not any(token.kind in MARKS for token in tokens[:-2])  # as in `, Total: 3`
+        return 4 if is_only_mark and _FIGURE.match(text_of(tokens[-3:])) else 0
     if len(tokens) > 3 and tokens[-1].text == "times" and tokens[-2].gap:
         return 3 if tokens[-3].kind in (",", "-", "--") else 2
     before, last = tokens[-2:]
@@ -249,9 +258,7 @@ def _take_label(line: Line, size: int) -> None:
             heading[0],
             label if _RANGE.fullmatch(label) else label[heading.end() :],
         )
-    if label and (
-        line.tokens or line.heading or _RANGE.fullmatch(label) or _COUNT.fullmatch(label)
-    ):
+    if label and (line.tokens or line.heading or _RANGE.fullmatch(label) or _COUNT.search(label)):
         if re.fullmatch(r"x\d+", label):
             raise Unclear(label)
         line.repeats = _repeats(label) or line.repeats
@@ -259,9 +266,11 @@ def _take_label(line: Line, size: int) -> None:
 
 
 def _take_note(line: Line, size: int) -> None:
-    note, line.tokens = text_of(line.tokens[-size:]), line.tokens[:-size]
-    line.is_cut_off |= bool(_CUT_OFF.match(note, 1))
-    if not _FIGURE.match(note, 1) and (repeats := _repeats(note)):
+    taken, line.tokens = line.tokens[-size:], line.tokens[:-size]
+    words = text_of(taken[0].inner or [token for token in taken if token.kind not in SEPARATORS])
+    note = f"({words})"
+    line.is_cut_off |= bool(_CUT_OFF.match(words))
+    if not _FIGURE.match(words) and (repeats := _repeats(note)):
         line.repeats = repeats
     elif not line.is_cut_off:
         line.notes.append(note)
@@ -272,7 +281,8 @@ def _repeats(text: str) -> int | None:
     if span := _RANGE.fullmatch(text):
         repeats = int(span[2][:12]) - int(span[1][:12]) + 1
     elif count := _COUNT.search(text):
-        word = "two" if count[3] else (count[1] or count[2]).lower()
+        word = (count[1] or count[2] or count[3]).lower()
+        word = {"once": "one", "twice": "two"}.get(word, word)
         repeats = int(word[:12]) if word.isdigit() else NUMBER_WORDS.index(word) + 1
     elif _SOUNDS_LIKE_A_COUNT.search(text):
         repeats = 0

@@ -17,6 +17,8 @@ COMMA = Token(",", ",")
 JOINTS = (",", "arrow")
 
 _RULE = re.compile(r"```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
+_WORD_LABEL = re.compile(r"[A-Za-z ]{3,}[:=] ?")
+_END_MARK = re.compile(r"(?mi)[>→,\d] *\b(?:end|termina\w+)\W*$")
 _QUOTED = re.compile(r'"[^"]*,[^"]*"')
 _TITLE = re.compile(
     r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"
@@ -44,6 +46,9 @@ class Run:
 class Page:
     runs: list[Run] = field(default_factory=list)
     has_headings: bool = False
+    has_word_labels: bool = False
+    marks_ends: bool = False
+    """Whether the last line and another end in a word such as `end`."""
     open_line: int = 0
     """The first line that may or may not run on to the next."""
     prefixes: dict[str, int] = field(default_factory=dict)
@@ -56,9 +61,15 @@ def read(text: str, job: Job) -> Page:
     check_steps(text.count("\n"), LINES_A_STEP)
     check_steps(text.count(",") + text.count(">") + text.count("→"), TOKENS_A_STEP)
     page, sources = Page(), text.split("\n")
+    last_line = text.rstrip().rpartition("\n")[2]
+    page.marks_ends = bool(
+        _END_MARK.search(last_line[-99:])
+        and _END_MARK.search(text, 0, len(text) - len(last_line) - 1)
+    )
     parse = lru_cache(maxsize=2**12)(decoration.parse)
     heading, paragraph, section, done = "", 0, 0, 0
     above: tuple[str, Line] | None = None
+    counts: list[tuple[int, str, int, int]] = []
     bare_heading: tuple[int, Line] | None = None
     for number, source in enumerate(sources, 1):
         done += len(source) + 1
@@ -82,8 +93,9 @@ def read(text: str, job: Job) -> Page:
             _check_has_steps(bare_heading, page, job)
             heading, section, page.has_headings = line.heading, section + 1, True
         if not line.tokens:
-            if line.repeats and (page.runs or line.heading):
-                raise _unclear_count(number, source)
+            if line.repeats:
+                counts.append((number, source, line.repeats, len(page.runs)))
+                above = None
             bare_heading = (number, line) if line.heading else bare_heading
         elif _is_not_steps(line, number, page, job):
             above = None
@@ -91,11 +103,13 @@ def read(text: str, job: Job) -> Page:
             _join(page.runs[-1], line)
             above = above[0], Line(line.tokens, above[1].prefixes)
         else:
+            _check_label(line, number, page)
             page.runs.append(
                 Run(number, line.tokens[:], section, paragraph, line.repeats, line.is_cut_off)
             )
             above, bare_heading = (source, line), None
     _check_has_steps(bare_heading, page, job)
+    _apply_counts(counts, page)
     for run in page.runs:
         _trim(run)
     return page
@@ -111,7 +125,7 @@ def _set_aside(line: Line, number: int, page: Page, job: Job) -> None:
             page.prefixes.setdefault(prefix.split()[0] + " ", number)
     for note in line.notes:
         note_gamma(note, job)
-        if line.tokens or not line.heading:
+        if line.tokens or not (line.heading or line.repeats):
             job.leave_out(number, note, could_be_steps=_could_be_steps(note, line, page))
 
 
@@ -160,6 +174,19 @@ def _is_not_steps(line: Line, number: int, page: Page, job: Job) -> bool:
     return True
 
 
+def _check_label(line: Line, number: int, page: Page) -> None:
+    """A line with a word for a label, such as `Answer:`, must not follow lines that have none."""
+    is_word = (
+        bool(line.prefixes) and not line.repeats and bool(_WORD_LABEL.fullmatch(line.prefixes[-1]))
+    )
+    if is_word and page.runs and not page.has_word_labels:
+        raise ReadError(
+            f"Line {number}: {quote(line.prefixes[-1])} may not be an episode like those above it. "
+            "Put # before the line, or remove the label."
+        )
+    page.has_word_labels |= is_word
+
+
 def _runs_on(above: tuple[str, Line], source: str, line: Line, page: Page, job: Job) -> bool:
     """Whether this line carries on the one above. Where that is open, the page says so."""
     (first_source, before), first = above, line.tokens[0].kind
@@ -170,7 +197,8 @@ def _runs_on(above: tuple[str, Line], source: str, line: Line, page: Page, job: 
         return before.tokens[0].kind != "arrow" or page.runs[-1].tokens[0].kind != "arrow"
     is_padded = len(before.tokens) > 1 and before.tokens[-2].kind == ","  # as spreadsheets do
     is_open = last in JOINTS and not is_padded
-    if not (is_open or before.prefixes) or job.options.split == "line":
+    lacks_end = page.marks_ends and last in ("number", "group") and not line.repeats
+    if not (is_open or before.prefixes or lacks_end) or job.options.split == "line":
         return False
     if re.match(r"(?i)\s*(?:rewards?|actions?|r|a)\s*[:=]", source):
         return False
@@ -195,6 +223,17 @@ def _join(run: Run, line: Line) -> None:
         run.tokens.append(COMMA)
     run.tokens += [replace(first, gap=" "), *rest]
     run.repeats, run.is_cut_off = line.repeats, line.is_cut_off
+
+
+def _apply_counts(counts: list[tuple[int, str, int, int]], page: Page) -> None:
+    """A line such as `6 episodes:` repeats the one episode under it, or tells how many follow."""
+    ends = [*(first for *_, first in counts[1:]), len(page.runs)]
+    for (number, source, repeats, first), end in zip(counts, ends, strict=False):
+        is_title = len(counts) == 1 and first == 0
+        if end - first == 1 and not page.runs[first].repeats:
+            page.runs[first].repeats = repeats
+        elif end - first != repeats and not is_title:
+            raise _unclear_count(number, source)
 
 
 def _trim(run: Run) -> None:

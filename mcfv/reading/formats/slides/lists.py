@@ -17,7 +17,7 @@ from mcfv.reading.text.tokens import split, text_of
 Fields = list[str]
 
 NO_REWARDS = "it has states but no rewards"
-_AFTER_A_LABEL = re.compile(r"(\d+\W* |[^\w(\[]+|[(\[].*[)\]] |o )([^\W\d].*)")
+_AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _FIRST_EMOJI = "\U0001f000"
 
 
@@ -45,8 +45,10 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
     cells = as_text(flat)
     distinct = cells.unique()
     states = set(strings(distinct)) if remarks else set()
+    sections = {run.section for run in runs} if remarks else set()
     for run in remarks:
-        if run.line in lines or _begins_with_one_of(states, run):
+        is_an_episode = page.has_headings and run.section and run.section not in sections
+        if is_an_episode or run.line in lines or _begins_with_one_of(states, run):
             raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
     _check_labels(page, runs, found, set(strings(distinct.filter(~are_numbers(distinct)))))
 

@@ -121,6 +121,10 @@ def number_in(piece: Sequence[Token]) -> str:
 
 def named(piece: Sequence[Token]) -> tuple[str, Sequence[Token]]:
     """The role and the value of a piece such as `r=1` or `state: A`. Others have no role."""
+    if len(piece) > 1 and piece[1].gap and piece[1].kind in (*NAMES, "number"):
+        word = piece[0].text.lower()  # as in `state A, reward 1`
+        if word in ("state", "action") or (word == "reward" and number_in(piece[1:])):
+            return word[0], piece[1:]
     match = len(piece) > 2 and _FIELD_NAME.fullmatch(piece[0].text + piece[1].text)
     return ((match[1] or match[2]).lower(), piece[2:]) if match else ("", piece)
 

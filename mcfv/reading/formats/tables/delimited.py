@@ -20,7 +20,7 @@ from mcfv.reading.text.arrays import Text, as_cell, as_text, rewrite, trim
 from mcfv.reading.text.words import ASIDE
 
 _TUPLE = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\{[^{}\n]*\}"
-_MARKDOWN = r"^(?:\*\*(.+)\*\*|`(.+)`|\$([^$]+)\$)$"
+_MARKDOWN = r"^(?:(?:\*\*|\\text\w*\{)(.+)(?:\*\*|\})|`(.+)`|\$([^$]+)\$)$"
 _EXAMPLE = 'A row looks like 1,"(0, 1)",-0.5.'
 
 Record = tuple[int, Sequence[str]]

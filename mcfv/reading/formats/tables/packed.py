@@ -9,15 +9,13 @@ from mcfv.reading.formats.literals import steps as literals
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Found, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
-from mcfv.reading.text.words import TOTAL, role_of
+from mcfv.reading.text.words import COUNT, TOTAL, role_of
 from mcfv.spelling import ARROW, NUMBER
 
-_SEVERAL_REWARDS = rf"^\[.*\d.*[, ].*\d.*\]$|^{NUMBER}(?:(?:, |; ?){NUMBER})+$"
+_SEVERAL_REWARDS = rf"^\[.*\d.*[, ].*\d.*\]$|^{NUMBER}(?:(?:, |; ?){NUMBER})+$|\d,-\d|\d,\d\d?,\d"
 _LITERAL = r"^\[\s*[(\[{]"
 _SEQUENCE = rf"{ARROW}|xrightarrow|\pL[^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
-_COUNT = re.compile(
-    r"(?i)count|times|repeat|frequency|occurrences|how many|^n$|(number|no\.|#) of (ep|run)"
-)
+_COUNT = re.compile(rf"(?i){COUNT}|how many|^n$|(number|no\.|#) of (ep|run)")
 _NOT_A_COUNT = re.compile(rf"(?i){TOTAL}|^(|#|no\.?|id|g|index|run|trial|game|seed|length|steps)$")
 
 

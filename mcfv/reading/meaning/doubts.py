@@ -1,0 +1,83 @@
+"""Signs that the columns or the states are not what they were taken for."""
+
+import re
+
+import numpy as np
+
+from mcfv.episodes import Flags, Floats
+from mcfv.reading.limits import SAMPLE
+from mcfv.reading.meaning.columns import Table
+from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.text.arrays import changes, matches, plain, run_lengths
+from mcfv.reading.text.labels import follows
+from mcfv.reading.text.numbers import numbers
+from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
+
+_FROM_RESET = r"^\(.*, \{.*\}\)$"
+
+
+def check_columns(table: Table, starts: Flags, job: Job) -> None:
+    """An unused column must not be the state before the step, nor say how often it happened."""
+    rows = table.rows
+    for k in table.roles["_"][:50] if rows.names else ():
+        name = rows.headings[k]
+        if not job.options.state and _is_the_state_before(table, k, starts):
+            answers = {
+                f"the column {quote(each)}": {"state": (each,)}
+                for each in (name, table.heading("s"))
+            }
+            raise job.ask("Which column holds the state that each reward follows?", answers)
+        if re.fullmatch(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
+            raise ReadError(
+                f"If {quote(name)} says how often each episode happened, write an episode a line "
+                "with its count, as in A, 1, B, 2 (x3). If not, rename that column."
+            )
+
+
+def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:
+    """Whether each row's state is what the next row has in this column."""
+    if table.roles["n"] or len(table.roles["s"]) != 1:
+        return False
+    before, inside = plain(table.rows.columns[k][:SAMPLE]), ~starts[1:SAMPLE]
+    agrees = follows(before, plain(table.column("s")[:SAMPLE]))[inside]
+    moves = changes(table.codes[:SAMPLE])[1:][inside]
+    return bool(moves.sum() > 1 and agrees.all() and not blanks(before).any())
+
+
+def _counts_episodes(counts: Floats, starts: Flags) -> bool:
+    is_by_episode = (changes(counts) <= starts).all() and (counts >= 1).all()
+    is_the_length = np.array_equal(counts[starts], run_lengths(starts))
+    return bool(is_by_episode and (counts > 1).any() and not is_the_length)
+
+
+def check_states(table: Table) -> None:
+    """No state may be what env.reset() returns, nor a title or γ on a line of its own."""
+    if not table.is_download:
+        is_pair = matches(table.names, _FROM_RESET)
+        if is_pair.any() and not is_pair.all():
+            row = int(is_pair[table.codes].argmax())
+            raise ReadError(
+                f"{table.rows.place(row)}: {quote(table.state(row))} is the (observation, info) "
+                "that env.reset() returns. Log the observation alone."
+            )
+    for row in filter(lambda row: _stands_alone(table, row), (0, len(table) - 1)):
+        place, state, reward = table.rows.place(row), table.state(row), table.rewards[row]
+        if re.fullmatch(GAMMA_NAME, state) and 0.5 < reward < 1:
+            raise ReadError(
+                f"{place}: {quote(state)} could be a state, or give γ. For γ, write "
+                f"gamma = {reward:g} in one cell. For a state, rename it."
+            )
+        is_outsize = abs(reward) >= 100 and (abs(table.rewards) * 10 > abs(reward)).sum() == 1
+        if row == 0 and is_outsize and not table.rows.names and table.rows.marked_by != "brackets":
+            raise ReadError(
+                f"{place} could be a title, or a step in {quote(state)}. Put # before a title, or "
+                "end after a step."
+            )
+
+
+def _stands_alone(table: Table, row: int) -> bool:
+    """Whether the first or last row has a line to itself, and is its state's only one."""
+    if table.is_exact or table.roles["e"] or len(table) == 1:
+        return False
+    is_apart = table.rows.line(row) != table.rows.line(row + 1 if row == 0 else row - 1)
+    return is_apart and np.count_nonzero(table.codes == table.codes[row]) == 1
