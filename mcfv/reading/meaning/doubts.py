@@ -68,10 +68,16 @@ def check_states(table: Table) -> None:
                 f"gamma = {reward:g} in one cell. For a state, rename it."
             )
         is_outsize = abs(reward) >= 100 and (abs(table.rewards) * 10 > abs(reward)).sum() == 1
-        if row == 0 and is_outsize and not table.rows.names and table.rows.marked_by != "brackets":
+        is_in_place = row == 0 or 1900 < reward < 2100  # a title comes first, and a source last
+        if (
+            is_outsize
+            and is_in_place
+            and not table.rows.names
+            and table.rows.marked_by != "brackets"
+        ):
             raise ReadError(
-                f"{place} could be a title, or a step in {quote(state)}. Put # before a title, or "
-                "end after a step."
+                f"{place} could be a remark, or a step in {quote(state)}. Put # before a remark, "
+                "or end after a step."
             )
 
 

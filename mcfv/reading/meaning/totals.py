@@ -20,11 +20,13 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     is_total = matches(table.names, _TOTAL_ROW)[table.codes]
     if not is_total.any():
         is_total = _last_rows_of_one_name(table, starts)
-        is_likely = bool(is_total.any()) and _are_sums(table.rewards, is_total, starts, parts=2)
+        is_likely = bool(is_total.any()) and _are_sums(
+            table.rewards, is_total, starts, is_named=False
+        )
         is_total &= is_likely
     else:
         ends_each = is_total.sum() > 1 and np.array_equal(is_total, run_ends(starts))
-        is_likely = ends_each or _are_sums(table.rewards, is_total, starts, parts=1)
+        is_likely = ends_each or _are_sums(table.rewards, is_total, starts, is_named=True)
     if job.options.totals == "rows" and is_total.any():
         for row in np.flatnonzero(is_total)[:50]:
             job.leave_out(table.rows.line(row), table.state(row), could_be_steps=False)
@@ -46,23 +48,24 @@ def _last_rows_of_one_name(table: Table, starts: Flags) -> Flags:
     return is_last_state if is_closing else np.zeros(len(table), bool)
 
 
-def _are_sums(rewards: Floats, is_total: Flags, starts: Flags, parts: int) -> bool:
-    """Whether each total is the sum or the mean of its episode, of the last one, or of all.
+def _are_sums(rewards: Floats, is_total: Flags, starts: Flags, *, is_named: bool) -> bool:
+    """Whether each of these rows holds the sum of its episode, and that is no sum of one term.
 
-    Some total must be made of at least this many parts that are not 0.
+    A row with a name like Total may also hold a mean, or cover the episode before, or all.
     """
     terms = np.where(is_total, 0, np.nan_to_num(rewards, posinf=0, neginf=0))
-    sums, counts = np.append(0, terms.cumsum()), np.append(0, (~is_total).cumsum())
+    sums, counts, nonzero = (np.append(0, x.cumsum()) for x in (terms, ~is_total, terms != 0))
     at, firsts = np.flatnonzero(is_total), np.flatnonzero(starts)
     own, before = (firsts[np.maximum(firsts.searchsorted(at, "right") - k, 0)] for k in (1, 2))
+    if not is_named:
+        is_sum = np.isclose(rewards[at], sums[at] - sums[own], rtol=1e-3)
+        return bool(is_sum.all() and (nonzero[at] - nonzero[own]).max() > 1 and rewards[at].any())
     is_sum = np.zeros(len(at), bool)
     for since in own, before, np.append(0, at[:-1]), 0:
         total, size = sums[at] - sums[since], np.maximum(counts[at] - counts[since], 1)
         for value in total, total / size:
             is_sum |= np.isclose(rewards[at], value, rtol=1e-3)
-    nonzero = np.append(0, (terms != 0).cumsum())
-    most = (nonzero[at] - nonzero[own if parts > 1 else 0]).max()
-    return bool(is_sum.all() and most >= parts and rewards[at].any())
+    return bool(is_sum.all() and rewards[at].any())
 
 
 def without_running_totals(table: Table, starts: Flags, job: Job) -> Table:

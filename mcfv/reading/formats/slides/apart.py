@@ -36,6 +36,12 @@ def records(page: Page) -> Lists | None:
             return None  # an episode a line, whose fields have names
         else:
             remarks.append((run.line, text_of(run.tokens)))
+    for text, line in [*page.prefixes.items(), *((text, line) for line, text in remarks)]:
+        if re.match(r"(?i)(initial|start\w*|first|reset)\W+(state|obs)", text):
+            raise ReadError(
+                f"Line {line} gives the first state apart from the steps. Give each step the state "
+                "that it starts from."
+            )
     lists = assemble(page, runs, found, [])
     return replace(lists, width=len(first), names=list(first), left_out=remarks)
 

@@ -18,7 +18,7 @@ JOINTS = (",", "arrow")
 
 _RULE = re.compile(r"```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
 _WORD_LABEL = re.compile(r"[A-Za-z ]{3,}[:=] ?")
-_END_MARK = re.compile(r"(?mi)[>→,\d] *\b(?:end|termina\w+)\W*$")
+_END_MARK = re.compile(r"(?mi)[>→,\d] *\b(?:end|termina\w+|T)[ .$}]*$")
 _QUOTED = re.compile(r'"[^"]*,[^"]*"')
 _TITLE = re.compile(
     r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"

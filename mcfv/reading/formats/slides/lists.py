@@ -18,6 +18,8 @@ Fields = list[str]
 
 NO_REWARDS = "it has states but no rewards"
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
+_BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
+_LINKS = ("then ", "and ", "and then ", "to ")
 _FIRST_EMOJI = "\U0001f000"
 
 
@@ -74,24 +76,29 @@ def _begins_with_one_of(states: set[str], run: Run) -> bool:
 
 
 def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[str]) -> None:
-    """No state may begin like what was taken off a line, nor be another state after a label."""
-    for size in {len(prefix) for prefix in page.prefixes}:
-        for name in names:
-            if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
-                raise _could_be_both(page.prefixes[start], start)
+    """No state may begin like what was taken off a line, nor be another state with a label."""
     emoji = {prefix[0]: line for prefix, line in page.prefixes.items() if prefix >= _FIRST_EMOJI}
     if len(emoji) > 1:
         raise _could_be_both(emoji[min(emoji)], min(emoji))
+    doubts = {}
+    for size in {len(prefix) for prefix in page.prefixes}:
+        for name in names:
+            if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
+                doubts[name] = start
     labelled = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
     if labelled:
         inner = {cell for fields in found for cell in fields[1:]}
-        for run, fields in zip(runs, found, strict=True):
-            if fields[0] in labelled and fields[0] not in inner:
-                raise _could_be_both(run.line, labelled[fields[0]])
+        doubts |= {n: label for n, label in labelled.items() if n not in inner or label in _LINKS}
+    doubts |= {n: m[2] for n in names if (m := _BEFORE_A_NOTE.fullmatch(n)) and m[1] in names}
+    for run, fields in zip(runs, found, strict=True) if doubts else ():
+        quoted = {token.text[1:-1] for token in run.tokens if token.kind == "string"}
+        for name in fields[:-1]:
+            if name in doubts and name not in quoted:
+                raise _could_be_both(run.line, doubts[name])
 
 
-def _could_be_both(line: int, prefix: str) -> ReadError:
+def _could_be_both(line: int, words: str) -> ReadError:
     return ReadError(
-        f"Line {line}: {quote(prefix)} could be a label of the line, or part of a state. "
+        f"Line {line}: {quote(words)} could be a label, or part of a state. "
         "Remove the label, or put the state in quotes."
     )

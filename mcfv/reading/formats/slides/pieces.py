@@ -95,11 +95,9 @@ def _words(tokens: Piece) -> list[Piece]:
     """A space separates, but not beside a sign or a mark, nor before `(1)`."""
     pieces = [[tokens[0]]]
     for before, token in pairwise(tokens):
-        is_tied = (
-            token.kind in (*SIGNS, *MARKS, ">")
-            or before.kind in (*MARKS, ">")
-            or lone_number(token)
-        )
+        if before.kind == ">" and (token.gap or token.kind != "number"):
+            raise Misfit('">" is not an arrow. Write ->', len(pieces))
+        is_tied = token.kind in (*SIGNS, *MARKS) or before.kind in MARKS or lone_number(token)
         if token.gap and not is_tied and not (before.kind in SIGNS and before.gap):
             pieces.append([])
         pieces[-1].append(token)

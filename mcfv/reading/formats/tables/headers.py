@@ -71,7 +71,7 @@ def _could_be_names(cells: list[str]) -> bool:
         or any(map(_PART_OF_AN_EPISODE.search, cells[:50]))
     ):
         return False
-    is_a_label = cells[0].endswith(":") and not cells[-1].endswith(":")
+    is_a_label = len({cell.endswith(":") for cell in cells}) > 1  # as in `State: A`
     return not is_a_label and sum(not is_number(cell) for cell in cells[:50]) > 1
 
 
