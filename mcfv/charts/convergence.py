@@ -27,11 +27,12 @@ def convergence(
     log: bool = False,
     zoom: float = 1.0,
     height: int | None = None,
+    tooltips: bool = True,
 ) -> Figure:
     """A line per state, with this episode marked, if one is given.
 
     With `seen`, the lines cover only that many steps and stop at the episode, on the same axes
-    that the whole run needs.
+    that the whole run needs. Tooltips are half of the work, and no use during a drag.
     """
     data = result.episodes
     shown = result if seen is None else result.until(seen)
@@ -74,6 +75,7 @@ def convergence(
         last_x=len(data),
         cover=cover,
         caption=" ".join(caption),
+        tooltips=tooltips,
     )
 
 

@@ -106,7 +106,7 @@ def line_template(axes: Axes, tick_ems: float, name_ems: float, brief_ems: float
         .encode(
             x="start:Q",
             x2="stop:Q",
-            tooltip="tip:N",
+            tooltip=alt.value(expr("datum.tip || datum.readout")),
             fillOpacity=alt.when(hover | tap).then(alt.value(0.12)).otherwise(alt.value(0)),
         )
         .add_params(hover, pick, tap),

@@ -18,6 +18,7 @@ _NAME_GAP = 1.15
 """Ems from one name to the next."""
 _OVERLAP = 0.004
 """Lines hide each other when they are closer than this share of the axis."""
+_NO_ROWS = table(x=np.empty(0))
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def line_chart(
     last_x: float | None = None,
     cover: Sequence[float] = (),
     caption: str = "",
+    tooltips: bool = True,
 ) -> Figure:
     """Lines over shared x values, named at their ends, with a tooltip for each x.
 
@@ -61,11 +63,9 @@ def line_chart(
     left, right = x[0], last_x
     if axes.stepped:
         left, right = (0.9, last_x * 1.05) if axes.log else (0.5, last_x + 0.5)
-    between = (x[1:] + x[:-1]) / 2
     tick_values, tick_labels = ticks(low, high, 8 if axes.plot_ems > 12 else 5)
     names = short_names([line.name for line in lines], axes.longest_name)
     brief = short_names([line.name for line in lines], axes.longest_name // 2)
-    tips, readouts = _tips(axes, x, lines, names)
     colours = [line.colour for line in lines]
     faded = np.array([line.faded for line in lines])
 
@@ -84,7 +84,10 @@ def line_chart(
         thickness=thickness(y[:, -1:]),
         true_thickness=thickness(true[:, None]),
     )
-    widest = ems(max("\n".join(readouts).split("\n"), key=len))
+    strips, widest = _NO_ROWS, 0.0
+    if tooltips:
+        edges = left, right if x[-1] == last_x else x[-1] + 0.5
+        strips, widest = _strips(axes, x, edges, lines, names)
     data = {
         "table": _for_people(axes, x, lines),
         "frame": table(left=[left], right=[right], low=[low], high=[high], readout=[widest]),
@@ -99,13 +102,7 @@ def line_chart(
         "dots": _stack([{"x": line.dots[0], "y": line.dots[1]} for line in lines], colour=colours),
         "bands": _stack([_band(x, line) for line in lines], colour=colours),
         "ends": ends.filter(np.isfinite(y[:, -1])),
-        "strips": table(
-            x=x,
-            start=np.append(left, between),
-            stop=np.append(between, right if x[-1] == last_x else x[-1] + 0.5),
-            tip=tips,
-            readout=readouts,
-        ),
+        "strips": strips,
     }
     listed = ", ".join(line.name for line in lines)
     words = f"Line chart of {axes.y} by {axes.x}, for {listed}. The text beside it has the numbers."
@@ -156,6 +153,8 @@ def _stack(points: list[dict[str, Any]], **styles: Any) -> pa.Table:
     """Each line's points, one line under another, with its styles. Rows with no y are left out."""
     stacked = {key: np.concatenate([p[key] for p in points], dtype=float) for key in points[0]}
     drawn = np.isfinite(stacked["y"])
+    if not drawn.any():
+        return _NO_ROWS
     owners = np.repeat(np.arange(len(points)), [len(p["x"]) for p in points])[drawn]
     columns = {key: column[drawn] for key, column in stacked.items()}
     columns |= {key: pa.array(style).take(owners) for key, style in styles.items()}
@@ -175,18 +174,38 @@ def _for_people(axes: Axes, x: Floats, lines: Sequence[Line]) -> pa.Table:
     return pa.table(arrays, names=[name for name, _ in columns])
 
 
-def _tips(
-    axes: Axes, x: Floats, lines: Sequence[Line], short: Sequence[str]
-) -> tuple[list[str], list[str]]:
-    """The values at each x in words: with the lines' whole names, and with their short ones."""
-    tips = [f"After episode {at:,.0f}" if axes.stepped else f"γ = {at:g}" for at in x.tolist()]
-    readouts = tips.copy()
-    for line, name in zip(lines, short, strict=True):
-        if line.faded:
-            continue
-        values = in_full(line.y)
-        for i in np.flatnonzero(np.isfinite(line.y)).tolist():
-            value = values[i] + line.details[i] if line.details else values[i]
-            tips[i] += f"\n{line.name}: {value}"
-            readouts[i] += f"\n{name}: {value}"
-    return tips, readouts
+def _strips(
+    axes: Axes, x: Floats, edges: tuple[float, float], lines: Sequence[Line], short: Sequence[str]
+) -> tuple[pa.Table, float]:
+    """The stretch of the plot around each x with its values in words, and their width in ems.
+
+    A `readout` has the lines' short names. If any name was cut, a `tip` has the whole ones.
+    """
+    headings = [f"After episode {at:,.0f}" if axes.stepped else f"γ = {at:g}" for at in x.tolist()]
+    values = [_in_words(line) for line in lines]
+
+    def words(names: Sequence[str]) -> list[str]:
+        rows = [
+            [f"\n{name}: {value}" if value else "" for value in column]
+            for name, column in zip(names, values, strict=True)
+        ]
+        return list(map("".join, zip(headings, *rows, strict=True)))
+
+    texts = {"readout": words(short)}
+    if (whole := [line.name for line in lines]) != short:
+        texts["tip"] = words(whole)
+    between = (x[1:] + x[:-1]) / 2
+    strips = table(
+        x=x, start=np.append(edges[0], between), stop=np.append(between, edges[1]), **texts
+    )
+    return strips, ems(max("\n".join(texts["readout"]).split("\n"), key=len))
+
+
+def _in_words(line: Line) -> list[str]:
+    """Each of a line's values with its details, or nothing where a tooltip leaves it out."""
+    if line.faded:
+        return [""] * len(line.y)
+    values = in_full(line.y)
+    if not line.details:
+        return values
+    return [value + more if value else "" for value, more in zip(values, line.details, strict=True)]

@@ -67,8 +67,8 @@ def in_full(values: Floats, size: float | None = None, missing: str = "") -> lis
     places = decimals(largest(values) if size is None else size)
     if places is None:
         return [missing if math.isnan(x) else number(x) for x in values.tolist()]
-    shown = rounded(values, places).tolist()
-    return [missing if math.isnan(x) else f"{x:.{places}f}".replace("-", "−") for x in shown]
+    cells = f"%.{places}f\n" * len(values) % tuple(rounded(values, places).tolist())  # all at once
+    return cells.replace("-", "−").replace("nan", missing).splitlines()
 
 
 def room_for(labels: Sequence[str]) -> float:
