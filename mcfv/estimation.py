@@ -113,7 +113,7 @@ class Estimate:
             table.loc[self.withheld, "rough"] = False
             table["cut_off"] = self.completion.share
             table["completed"] = means + self.completion.shift
-        return table[n > 0]
+        return table if n.all() else table[n > 0]
 
     def notes(self) -> list[str]:
         """If episodes were cut off: which way V is off, and why the table lacks what it does."""

@@ -6,12 +6,11 @@ import streamlit as st
 
 from mcfv.ui.pages import compare, explore, learn, practice
 from mcfv.ui.panels import sidebar
-from mcfv.ui.plumbing import binding, housekeeping, tab
+from mcfv.ui.plumbing import address, binding, housekeeping, tab
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.display import say, style
 from mcfv.ui.plumbing.internals import came_by_back_or_forward
 from mcfv.ui.state import links
-from mcfv.ui.state.parameters import Query
 from mcfv.ui.state.view import View, current
 
 
@@ -44,7 +43,7 @@ def run() -> None:
         st.button("Open it anyway", on_click=partial(setattr, view, "link_fault", ""))
     else:
         page.run()
-        _write_link(links.to_query(view))
+        address.write(links.to_query(view))
     binding.forget_others()
 
 
@@ -58,27 +57,14 @@ def _top_bar(view: View, pages: list[st.Page]) -> None:
         st.toggle("Present", **bound(view, "present"))
 
 
-def _write_link(query: Query) -> None:
-    if "address" not in st.session_state:
-        query = _query()  # just followed, and rewriting it would add a history entry
-    # A click brings the address as it was then, and an earlier run may have changed it since.
-    if query != _query() or query != st.session_state.get("address", query):
-        st.query_params.from_dict(query)
-    st.session_state["address"] = query
-
-
 def _arrive(page: str) -> View:
     """The view, which follows the address on arrival and after the browser's Back or Forward."""
     if "view" not in st.session_state:
-        st.session_state["view"] = links.from_query(_query(), page)
+        st.session_state["view"] = links.from_query(address.read(), page)
     view = current()
     view.page = page
     if came_by_back_or_forward():
-        links.follow(view, _query())
+        links.follow(view, address.read())
         view.explore.pause()
-        st.session_state.pop("address", None)
+        address.keep()
     return view
-
-
-def _query() -> Query:
-    return {key: st.query_params.get_all(key) for key in st.query_params}

@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import time
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -42,6 +43,23 @@ class App:
         next(button for button in self.at.button if button.label == label).click()
         return self.run()
 
+    def component(self, name):
+        sent = (part.proto for part in self.at.get("bidi_component"))
+        return next(part for part in sent if part.component_name == name)
+
+    @property
+    def slider(self):
+        return json.loads(self.component("mcfv_slider").json)["value"]
+
+    def slide(self, gamma, *, held=False):
+        """Move the slider as slider.js does, which reruns only its fragment, if it is in one."""
+        states, slider = self.at._tree.get_widget_states(), self.component("mcfv_slider").id
+        move = {"value": gamma, "held": held, "id": time.monotonic()}
+        states.widgets.add(id=slider, json_value=json.dumps({"move": move}))
+        fragment = self.at.session_state._state._state._new_widget_state.widget_metadata[slider]
+        assert not self.at._run(states, fragment_id=fragment.fragment_id or "").exception
+        return self
+
     def paste(self, text):
         return self.set("Episodes from", "paste").set("Your episodes", text)
 
@@ -60,7 +78,7 @@ class App:
 
     @property
     def strip(self):
-        return json.loads(self.at.get("bidi_component")[-1].proto.json)
+        return json.loads(self.component("mcfv_strip").json)
 
     @property
     def table(self):

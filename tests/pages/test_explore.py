@@ -40,7 +40,7 @@ def test_every_sample_file_is_listed():
 
 
 def test_values_follow_the_slider_the_box_and_the_switch(app):
-    page = app().paste(TEXT).set("Discount γ", 0.5)
+    page = app().paste(TEXT).slide(0.5)
     assert (page.summary, page.widget("Exact γ").value) == ("V[A]=3.0, V[B]=6.0", 0.5)
     assert page.set("Every visit", True).summary == "V[A]=3.5, V[B]=6.0"
     assert page.set("Exact γ", 0.999).table["V(s)"]["B"] == pytest.approx((2 + 0.999 * 4 + 8) / 2)
@@ -102,11 +102,11 @@ def test_the_column_controls_stay_open_while_they_are_in_use(app):
 
 def test_a_stated_gamma_holds_until_another_is_chosen(app):
     page = app().paste("gamma = 0.5\n" + TEXT)
-    assert page.widget("Discount γ").value == 0.5
-    assert page.set("Discount γ", 1.0).run().summary == "V[A]=7.0, V[B]=7.0"
+    assert page.slider == 0.5
+    assert page.slide(1.0).run().summary == "V[A]=7.0, V[B]=7.0"
     assert "the text says γ = 0.5" in page.text
     page.click("Use the text's").set("Your episodes", "gamma = 0.25\n" + TEXT)
-    assert page.widget("Discount γ").value == 0.25
+    assert page.slider == 0.25
 
 
 def test_a_world_shows_true_values_and_grows_by_one_or_a_thousand(app):

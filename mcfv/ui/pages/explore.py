@@ -11,30 +11,34 @@ from mcfv.charts.convergence import convergence
 from mcfv.charts.figure import Figure
 from mcfv.charts.standalone import Panels
 from mcfv.estimation import Estimate
-from mcfv.ui.panels import about, code, controls, exports, maps, strip, values, walk
+from mcfv.ui.panels import about, code, controls, exports, live, maps, strip, values, walk
+from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import bound
-from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import chart, fill_height, filling, px, say, zoom
 from mcfv.ui.state import data
 from mcfv.ui.state.explore import SUBJECTS
 from mcfv.ui.state.view import View, current
 from mcfv.walkthrough import Cursor
 
-_BYTES_A_STEP = 32  # an estimate's returns, and the episodes that it keeps alive
-_BYTES_A_STATE = 150
 _MAP_ON_A_SLIDE = 295
 
 
-@dataclass(frozen=True)
+@dataclass
 class Results:
     """Everything on the page that depends on γ."""
 
+    loaded: data.Data
     whole: Estimate
     so_far: Estimate
     """As far as the walk-through has got, or else the whole."""
     table: pd.DataFrame
     true: "pd.Series[float] | None"
     cursor: Cursor | None
+    figure: Figure | Panels = ()
+    """The chart or the map, once it is drawn."""
+
+
+Parts = live.Parts[Results]
 
 
 def page() -> None:
@@ -44,53 +48,51 @@ def page() -> None:
     loaded = data.get(view)
     if loaded is None:
         return
-    results = _results(view, loaded, walk.cursor(view, loaded.episodes))
+    parts, cursor = Parts(view, _results), walk.cursor(view, loaded.episodes)
     if view.present:
-        _slide(view, loaded, results)
+        _slide(view, loaded, cursor, parts)
     else:
-        _whole_story(view, loaded, results)
+        _whole_story(view, loaded, cursor, parts)
     if view.explore.playing:
         with st.container(key="unseen"):
             walk.beat(view)
 
 
-def _results(view: View, loaded: data.Data, cursor: Cursor | None) -> Results:
-    size = _BYTES_A_STEP * loaded.episodes.n_steps + _BYTES_A_STATE * len(loaded.episodes.labels)
-    key = loaded.key, loaded.gamma, view.every
-    whole = cached("Estimating", key, lambda _: loaded.estimate(view), lambda _: size)
+def _results(view: View, loaded: data.Data) -> Results:
+    whole, cursor = loaded.estimate(view), walk.cursor(view, loaded.episodes)
     so_far = whole.until(cursor.seen) if cursor else whole
     true = loaded.world.true_values(loaded.gamma) if loaded.world else None
-    return Results(whole, so_far, so_far.table(), true, cursor)
+    return Results(loaded, whole, so_far, so_far.table(), true, cursor)
 
 
 # The layouts
 
 
-def _whole_story(view: View, loaded: data.Data, results: Results) -> None:
+def _whole_story(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -> None:
     with controls.row():
-        controls.gamma(view, loaded.gamma)
+        parts.add_gamma()
         controls.episode(view, loaded.episodes)
         _switches(view)
         export_slot = st.container(width="content")
     with st.container(gap="xsmall"):
-        _walk_controls(view, results.cursor)
-        with _beside_code(view, results):
-            strip.show(view, results.whole, results.cursor)
+        _walk_controls(view, cursor)
+        with _beside_code(view, parts):
+            parts.add(partial(_strip, view))
 
     left, right = st.container(key="results").columns([6, 5] if loaded.world else [3, 2])
     with left.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             states = _chart_controls(view, loaded)
-        figure = _chart(view, loaded, results, states)
-    with right.container(gap="xsmall"):
-        _values(results, states)
-    with export_slot:
-        exports.menu(view, results.so_far, figure)
-    values.summary(results.so_far, len(results.table))
+        parts.add(partial(_chart, view, states), st.container(gap="xsmall"))
+    parts.add(partial(_values, states), right.container(gap="xsmall"))
+    parts.add(_summary)
     about.how_it_works(view)
+    results = parts.draw(loaded)
+    with export_slot:
+        exports.menu(view, results.so_far, results.figure)
 
 
-def _slide(view: View, loaded: data.Data, results: Results) -> None:
+def _slide(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -> None:
     """Present mode: either the episode or the chart, with the controls that it needs."""
     explore = view.explore
     if explore.subject is None:
@@ -105,38 +107,38 @@ def _slide(view: View, loaded: data.Data, results: Results) -> None:
             label_visibility="collapsed",
             **bound(explore, "subject"),
         )
-        controls.gamma(view, loaded.gamma)
+        parts.add_gamma()
         if explore.subject == "episode":
             controls.episode(view, loaded.episodes)
         _switches(view)
     if explore.subject == "episode":
-        _episode_slide(view, results)
+        _episode_slide(view, cursor, parts)
     else:
-        _chart_slide(view, loaded, results)
+        _chart_slide(view, loaded, cursor, parts)
+    parts.draw(loaded)
 
 
-def _episode_slide(view: View, results: Results) -> None:
-    _walk_controls(view, results.cursor)
-    with _beside_code(view, results):
-        strip.show(view, results.whole, results.cursor)
-        with filling("values"), st.container(gap="xxsmall"):
-            _values(results, [])
+def _episode_slide(view: View, cursor: Cursor | None, parts: Parts) -> None:
+    _walk_controls(view, cursor)
+    with _beside_code(view, parts):
+        parts.add(partial(_strip, view))
+        with filling("values"):
+            parts.add(partial(_values, []), st.container(gap="xxsmall"))
 
 
-def _chart_slide(view: View, loaded: data.Data, results: Results) -> None:
+def _chart_slide(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        walk.play_buttons(view, results.cursor)
+        walk.play_buttons(view, cursor)
         if loaded.world:
             controls.more_episodes(view, loaded.world)
         states = _chart_controls(view, loaded)
     if not states:  # a map's squares are its table
-        _chart(view, loaded, results, states)
+        parts.add(partial(_chart, view, states))
         return
     left, right = st.container(key="results").columns([3, 2])
-    with left.container(gap="xxsmall"):
-        _chart(view, loaded, results, states)
-    with right, filling("values"), st.container(gap="xxsmall"):
-        _values(results, states)
+    parts.add(partial(_chart, view, states), left.container(gap="xxsmall"))
+    with right, filling("values"):
+        parts.add(partial(_values, states), st.container(gap="xxsmall"))
 
 
 # The controls
@@ -184,24 +186,33 @@ def _chart_controls(view: View, loaded: data.Data) -> list[str]:
 # The results
 
 
-def _beside_code(view: View, results: Results) -> AbstractContextManager[None]:
+def _beside_code(view: View, parts: Parts) -> AbstractContextManager[None]:
     """Show the code, if it is asked for. Returns the room that is left beside it."""
-    is_shown = view.explore.code and results.cursor is not None
+    is_shown = view.explore.code and view.explore.walking
     room, *beside = st.container(key="episode").columns(2 if is_shown else 1)
     if is_shown:
-        with beside[0]:
-            code.show(results.whole, results.cursor)
+        parts.add(lambda results: code.show(results.whole, results.cursor), beside[0])
     return room.container(gap="xsmall")
 
 
-def _values(results: Results, drawn: list[str]) -> None:
+def _strip(view: View, results: Results) -> None:
+    strip.show(view, results.whole, results.cursor)
+
+
+def _summary(results: Results) -> None:
+    values.summary(results.so_far, len(results.table))
+
+
+def _values(drawn: list[str], results: Results) -> None:
     values.show(results.so_far, results.table, results.true, drawn, results.cursor)
 
 
-def _chart(view: View, loaded: data.Data, results: Results, states: list[str]) -> Figure | Panels:
+def _chart(view: View, states: list[str], results: Results) -> None:
     if not states:
-        return maps.show(view, loaded, results.table, px(_MAP_ON_A_SLIDE) if view.present else None)
-    figure = convergence(
+        height = px(_MAP_ON_A_SLIDE) if view.present else None
+        results.figure = maps.show(view, results.loaded, results.table, height)
+        return
+    results.figure = figure = convergence(
         results.whole,
         states,
         view.place.episode,
@@ -211,13 +222,14 @@ def _chart(view: View, loaded: data.Data, results: Results, states: list[str]) -
         log=view.log,
         zoom=zoom(),
         height=fill_height(),
+        tooltips=not slider.is_held(),
     )
     on_click = partial(_follow_click, view)
     chart(figure, fill="lines", key="chart", selection_mode="pick", on_select=on_click)
     say(figure.caption or "Click the chart to open an episode.", "small")
-    return figure
 
 
 def _follow_click(view: View) -> None:
     for point in st.session_state["chart"]["selection"]["pick"]:
         controls.go_to_episode(view, int(point["x"]))
+        st.rerun()  # the episode's box is outside the fragment

@@ -49,7 +49,7 @@ def show(
     colours: Mapping[str, str] | None = None,
 ) -> None:
     """The table and, if it is long, the controls that find, sort and turn pages."""
-    tables.put(html(states, columns, browse, label, colours))
+    st.html(html(states, columns, browse, label, colours))
     controls(states, columns, browse)
 
 

@@ -12,12 +12,14 @@ from mcfv.charts.palette import PALETTE, first_states
 from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
 from mcfv.reading import clean_label
+from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import px
 from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.view import View
 from mcfv.worlds import World
 
+GAMMA_BOX = "gamma"
 _MOST_OPTIONS = 1_000
 
 
@@ -28,13 +30,24 @@ def row() -> AbstractContextManager[None]:
 
 def gamma(view: View, value: float) -> None:
     """Show the γ in use, and take a new one as the visitor's choice for these episodes."""
+    with gamma_place():
+        gamma_widgets(view, value, live=False)
+
+
+def gamma_place() -> AbstractContextManager[None]:
+    return st.container(horizontal=True, vertical_alignment="bottom", wrap=False, key="gamma")
+
+
+def gamma_widgets(view: View, value: float, *, live: bool) -> None:
+    """The slider and its box. If `live`, γ changes all through a drag."""
     choose = partial(setattr, view.place, "gamma")
+    slider.show("Discount γ", value, choose, live=live)
+    if not slider.is_held():  # each new value makes a new box, which is too slow for a drag
+        st.session_state["γ at rest"] = value
+    resting = st.session_state.get("γ at rest", value)
+    binding = controlled(GAMMA_BOX, resting, choose)
     # Without a starting value, a box that `controlled` renews would show its minimum for a frame.
-    number: dict[str, Any] = {"value": value, "step": 0.01, "format": "%g"}
-    st.slider("Discount γ", 0.0, 1.0, **number, **controlled("gamma-slider", value, choose))
-    st.number_input(
-        "Exact γ", 0.0, 1.0, **number, width=px(84), **controlled("gamma", value, choose)
-    )
+    st.number_input("Exact γ", 0.0, 1.0, resting, 0.01, "%g", width=px(84), **binding)
 
 
 def episode(view: View, episodes: Episodes) -> None:

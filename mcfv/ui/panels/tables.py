@@ -10,7 +10,6 @@ from html import escape
 import streamlit as st
 
 from mcfv.charts.text import ems
-from mcfv.ui.plumbing.display import asset
 
 _GAP = 0.8
 """Ems between two columns, at the least. All widths here are in ems."""
@@ -25,13 +24,7 @@ def show(
     header: Sequence[str], rows: Sequence[Sequence[str]], label: str, *, text_columns: int = 1
 ) -> None:
     """Show a small table. The first columns hold text, and the others numbers."""
-    put(html(header, rows, label, text_columns=text_columns))
-
-
-def put(table: str) -> None:
-    """Show a table that `html` has made."""
-    st.html(f"<style>{asset('panels/tables.css')}</style>")
-    st.html(table)
+    st.html(html(header, rows, label, text_columns=text_columns))
 
 
 def html(

@@ -5,11 +5,15 @@ doesn't expect for the user's choice. Each measure here closes one way for that 
 """
 
 import secrets
+from collections import deque
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 import streamlit as st
+
+_MOST_RETIRED = 20
+"""Old keys to keep for a lagging browser. Each one makes every run a little slower."""
 
 
 class _Keys:
@@ -18,6 +22,9 @@ class _Keys:
     def __init__(self) -> None:
         self.shown: dict[str, str] = {}
         self.this_run: dict[str, str] = {}
+        self.changed: set[str] = set()
+        """The names of the widgets that the visitor has used since the whole page was drawn."""
+        self.retired: deque[str] = deque()
         # The page may be left from an earlier session, whose widgets must not pass for these.
         self.numbers = count(secrets.randbits(40))
 
@@ -38,17 +45,34 @@ def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[st
     keys: _Keys = state["widget keys"]
     key = keys.shown.get(name)
     if key is None or state.get(key) != value:
+        if key is not None:
+            _retire(keys, key)
         # Under the old key, a quick second click could send the old value back.
         key = f"{name}-{next(keys.numbers)}"
         state[key] = value
     keys.shown[name] = keys.this_run[name] = key
+
+    def hear() -> None:
+        keys.changed.add(name)
+        store(state[key])
+
     # Persisting repeats the value until the browser has it, in case a run is cut short. It also
     # keeps the values of widgets that are gone, which a lagging browser goes on sending.
-    return {"key": key, "on_change": lambda: store(state[key]), "persist_state": "session"}
+    return {"key": key, "on_change": hear, "persist_state": "session"}
 
 
 def start_run() -> None:
-    st.session_state.setdefault("widget keys", _Keys()).this_run = {}
+    keys: _Keys = st.session_state.setdefault("widget keys", _Keys())
+    keys.this_run, keys.changed = {}, set()
+
+
+def changed_besides(name: str) -> bool:
+    """Whether another widget has been used since the whole page was drawn.
+
+    When two change at once, and one is in a fragment, Streamlit reruns only the fragment.
+    """
+    keys: _Keys = st.session_state["widget keys"]
+    return bool(keys.changed - {name})
 
 
 def forget_others() -> None:
@@ -58,3 +82,9 @@ def forget_others() -> None:
     """
     keys: _Keys = st.session_state["widget keys"]
     keys.shown = dict(keys.this_run)
+
+
+def _retire(keys: _Keys, key: str) -> None:
+    keys.retired.append(key)
+    if len(keys.retired) > _MOST_RETIRED:
+        st.session_state.pop(keys.retired.popleft(), None)

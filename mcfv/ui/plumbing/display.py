@@ -26,7 +26,7 @@ def asset(name: str) -> str:
 def style(enlarge: float | None) -> None:
     """Call before showing anything. In Present mode, give the size of this visitor's type."""
     st.session_state["enlarge"] = enlarge
-    css = asset("style.css")
+    css = asset("style.css") + asset("panels/tables.css")
     if enlarge:
         css += f"{asset('present.css')} :root {{ font-size: {16 * enlarge}px; }}"
     st.html(f"<style>{css}</style>")

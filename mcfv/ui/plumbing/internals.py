@@ -6,6 +6,7 @@ Each has a test in tests/pages/test_internals.py that fails if it stops working.
 from pathlib import Path
 
 from streamlit import file_util, net_util, runtime
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 STATIC = Path(file_util.get_static_dir())
@@ -16,6 +17,19 @@ def came_by_back_or_forward() -> bool:
     """Whether the browser's Back or Forward began this run."""
     context = get_script_run_ctx()
     return bool(context and context.is_history_navigation)
+
+
+def is_fragment_run() -> bool:
+    """Whether this run redraws only part of the page."""
+    context = get_script_run_ctx()
+    return bool(context and context.fragment_ids_this_run)
+
+
+def ends_run(message: bytes) -> bool:
+    """Whether a message to the browser is the last of a run."""
+    parsed = ForwardMsg.FromString(message)
+    is_status = parsed.HasField("session_status_changed")
+    return is_status and not parsed.session_status_changed.script_is_running
 
 
 def never_look_up_own_address() -> None:

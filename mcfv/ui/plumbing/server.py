@@ -18,7 +18,7 @@ from starlette.middleware import Middleware
 
 from mcfv.ui import HOME
 from mcfv.ui.plumbing import housekeeping
-from mcfv.ui.plumbing.middleware import compress_static_files, serve_under
+from mcfv.ui.plumbing.middleware import compress_static_files, send_runs_whole, serve_under
 
 _LOOPBACK = ["localhost", "127.0.0.1", "::1"]
 _EVERY_ADDRESS = ["0.0.0.0", "::"]
@@ -39,6 +39,7 @@ def serve(
         middleware=[
             Middleware(serve_under, public.path if public else ""),
             Middleware(compress_static_files),
+            Middleware(send_runs_whole),
         ],
     )
     config = uvicorn.Config(

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sys
+import weakref
 from collections.abc import Hashable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from mcfv.ui.state import links
 from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import View
 from mcfv.ui.state.world import MOVES, begin_own, chosen
+from mcfv.visits import Counting
 from mcfv.worlds import World
 from mcfv.worlds.table import looks_like_table
 
@@ -38,9 +40,40 @@ class Data:
     """Equal keys mean equal episodes."""
     gamma: float
     world: World | None = None
+    stated_gamma: float | None = None
 
     def estimate(self, view: View) -> Estimate:
-        return estimate(self.episodes, self.gamma, "every" if view.every else "first")
+        visits: Counting = "every" if view.every else "first"
+        if not self.episodes.cut_off.any():
+            return estimate(self.episodes, self.gamma, visits)
+
+        def complete(_: Progress) -> Estimate:
+            result = estimate(self.episodes, self.gamma, visits)
+            result.table()  # which the result keeps the work of
+            return result
+
+        key = self.key, self.gamma, visits
+        return cached("Completing the values", key, complete, lambda _: _size(self.episodes))
+
+
+class Loan:
+    """Data for as long as the cache has its episodes. It does not keep them alive."""
+
+    def __init__(self, data: Data) -> None:
+        self._episodes = weakref.ref(data.episodes)
+        self._key, self._gamma = data.key, data.gamma
+        self._world, self._stated = data.world, data.stated_gamma
+
+    def at(self, chosen: float | None) -> Data | None:
+        """The data at the γ that has been chosen since, if one has."""
+        if (episodes := self._episodes()) is None:
+            return None
+        gamma = self._gamma if chosen is None else chosen
+        return Data(episodes, self._key, gamma, self._world, self._stated)
+
+    def changes_notice(self, gamma: float) -> bool:
+        """Whether the line that says that the text states another γ would come or go."""
+        return (gamma == self._stated) != (self._gamma == self._stated)
 
 
 def get(view: View) -> Data | None:
@@ -100,7 +133,7 @@ def _read(view: View) -> Data | None:
         return None
     read_as.show(view, outcome, used)
     gamma = view.place.gamma_given(outcome.gamma, sample.gamma if sample else None)
-    return Data(outcome.episodes, key, gamma)
+    return Data(outcome.episodes, key, gamma, stated_gamma=outcome.gamma)
 
 
 def _ask_for_world(view: View, fault: str) -> None:

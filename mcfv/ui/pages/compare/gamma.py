@@ -50,4 +50,4 @@ def show(view: View, loaded: Data) -> None:
     header = ["State", *(f"γ\u00a0=\u00a0{exact(gamma)}" for gamma in values.index)]
     rows = [[state, *in_full(values[state].to_numpy(), size)] for state in states]
     colours = colours_of(loaded.episodes, states)
-    tables.put(tables.html(header, rows, "Each state's value at several γ", colours=colours))
+    st.html(tables.html(header, rows, "Each state's value at several γ", colours=colours))

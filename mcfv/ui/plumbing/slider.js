@@ -1,0 +1,54 @@
+// The browser's half of slider.py. Only one move is on its way at a time, so none goes stale.
+
+function start(root) {
+  const [label, output, input] = root.children;
+  let send = null;
+  let server = null; // what the server last said
+  let held = false; // by a pointer, or by a key that repeats
+  let moved = false; // since the last report
+  let awaited = null; // the id of the move that the server has yet to answer
+
+  function show(value) {
+    input.value = input.ariaValueText = output.value = value;
+    input.style.setProperty("--share", value);
+  }
+
+  function report() {
+    const isNews = moved || (server.move.held && !held);
+    if (!isNews || awaited || (held && !server.live)) return;
+    [moved, awaited] = [false, Math.random()];
+    send("move", { value: input.valueAsNumber, held, id: awaited });
+  }
+
+  function letGo() {
+    held = false;
+    report();
+  }
+
+  input.oninput = () => {
+    show(input.valueAsNumber);
+    moved = true;
+    report();
+  };
+  input.onpointerdown = ({ button }) => {
+    held = button === 0;
+    addEventListener("pointerup", letGo, { once: true }); // which may happen anywhere
+  };
+  input.onkeydown = (event) => {
+    if (event.key.startsWith("Page")) event.preventDefault(); // a presenter's clicker sends these
+    held ||= event.repeat;
+  };
+  input.onkeyup = input.onpointercancel = input.onblur = letGo;
+
+  return function hear({ data, setStateValue }) {
+    [server, send, label.textContent] = [data, setStateValue, data.label];
+    if (data.move.id === awaited) awaited = null;
+    if (!awaited && !moved && !held) show(data.value);
+    report();
+  };
+}
+
+export default function (component) {
+  const root = component.parentElement.querySelector(".slider");
+  (root.hear ??= start(root))(component);
+}

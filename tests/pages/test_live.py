@@ -1,0 +1,61 @@
+import gc
+import weakref
+
+import pytest
+
+from mcfv.ui.panels import sidebar
+from mcfv.ui.plumbing import cache
+from mcfv.ui.state import data
+
+TEXT = "A, 1, B, 2, A, 4\nB, 8"
+HALF, WHOLE = "V[A]=3.0, V[B]=6.0", "V[A]=7.0, V[B]=7.0"
+
+
+@pytest.fixture
+def whole_runs(monkeypatch):
+    """A list that grows each time that the whole page is drawn."""
+    runs, show = [], sidebar.show
+    monkeypatch.setattr(sidebar, "show", lambda *a, **k: runs.append(show(*a, **k)))
+    return runs
+
+
+def test_a_drag_redraws_only_what_depends_on_gamma_and_writes_the_link_at_its_end(app, whole_runs):
+    page = app(gamma="0", source="paste").paste(TEXT)
+    whole_runs.clear()
+    assert page.slide(0.5, held=True).summary == HALF
+    assert page.strip["steps"][1]["return"] == "G₁ = 4"
+    assert float(page.link["gamma"][0]) == 0
+    assert page.slide(1).summary == WHOLE
+    assert (float(page.link["gamma"][0]), page.widget("Exact γ").value) == (1, 1)
+    assert page.set("Exact γ", 0.5).summary == HALF
+    assert (page.slider, whole_runs) == (0.5, [])
+
+
+def test_a_text_that_is_sent_along_with_a_move_is_read(app):
+    page = app().paste("Z, 1")
+    page.widget("Your episodes").set_value(TEXT)
+    assert page.slide(0.5, held=True).summary == HALF
+
+
+def test_the_line_about_a_stated_gamma_comes_and_goes_with_the_slider(app):
+    page = app().paste("gamma = 0.5\n" + TEXT)
+    assert "the text says" in page.slide(1).text
+    assert "the text says" not in page.slide(0.5).text
+
+
+def test_the_fragment_holds_no_episodes_and_reloads_them_when_they_have_gone(app, monkeypatch):
+    lent, lend = [], data.Loan
+    monkeypatch.setattr(data, "Loan", lambda d: lent.append(weakref.ref(d.episodes)) or lend(d))
+    page = app().paste(TEXT + "\n" * 3).set("Walk through", True).set("Show the code", True)
+    for entry in list(cache._entries.values()):
+        entry.value = None
+    gc.collect()
+    assert lent[-1]() is None
+    assert page.slide(0.5).set("Walk through", False).summary == HALF
+
+
+def test_many_changes_of_gamma_leave_few_keys_behind(app):
+    page = app().paste(TEXT)
+    for gamma in range(50):
+        page.slide(gamma / 100)
+    assert sum(key.startswith("gamma-") for key in page.at.session_state) < 25
