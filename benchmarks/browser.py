@@ -1,4 +1,4 @@
-"""In Chromium, from letting go of the γ slider to the painted chart, against a plain app."""
+"""In Chromium, from a click on the γ slider to the painted chart, against a plain app."""
 
 import re
 import shutil
@@ -16,7 +16,7 @@ WATCH = """line => {
   const drawn = () => document.querySelector(line)?.getAttribute("d");
   const before = drawn();
   window.took = null;
-  addEventListener("pointerup", () => {
+  addEventListener("pointerdown", () => {
     const start = performance.now();
     const painted = () => setTimeout(() => (window.took = performance.now() - start));
     const poll = () => (drawn() ?? before) === before ? requestAnimationFrame(poll) : painted();
@@ -56,12 +56,18 @@ def values_on(page):
     return {state: float(value) for state, value in re.findall(r"V\[(.*?)\]=([^,]+)", line)}
 
 
+def track_of(page):
+    """A function from a share of the slider's track to that point on the screen."""
+    track = page.locator("[data-testid=stSlider] [role=group] > :first-child, #range").first
+    track.evaluate("track => track.scrollIntoView({ block: 'center' })")
+    box = track.bounding_box()
+    return lambda share: (box["x"] + box["width"] * share, box["y"] + box["height"] / 2)
+
+
 def move_gamma(page, share):
-    slider = page.get_by_test_id("stSlider")
-    slider.evaluate("slider => slider.scrollIntoView({ block: 'center' })")
-    track = slider.locator("[role=group] > *").first.bounding_box()
+    point = track_of(page)
     page.evaluate(WATCH, LINE)
-    page.mouse.click(track["x"] + track["width"] * share, track["y"] + track["height"] / 2)
+    page.mouse.click(*point(share))
     seconds = page.wait_for_function("window.took", polling=250).json_value() / 1000
     settle(page)
     return seconds
@@ -81,7 +87,7 @@ def main():
         with opened(browser, MCFV, None) as default:
             with opened(browser, PLAIN, sample) as plain:
                 assert same(values_on(default), values_on(plain))
-                report("default sample: the plain app", *in_turns([default, plain], 31), 1)
+                report("default sample: the plain app", *in_turns([default, plain], 31), 2)
             for shape, size in SHAPES.items():
                 data = as_csv(make_episodes(*size))
                 with opened(browser, MCFV, data) as ours:
@@ -90,4 +96,5 @@ def main():
                     report(f"{shape}: this app on its default sample", large, small, 0.5)
                 with opened(browser, PLAIN, data) as plain:
                     assert same(values, values_on(plain))
-                    report(f"{shape}: the plain app", large, *in_turns([plain], 3), 15)
+                    moves = 3 if shape == "long" else 1  # the others take half a minute each
+                    report(f"{shape}: the plain app", large, *in_turns([plain], moves), 15)

@@ -3,37 +3,26 @@
 import asyncio
 import json
 import random
-import re
-import time
 
 import numpy as np
 import psutil
 
-from benchmarks.common import MCFV, PLAIN, SHAPES, as_csv, make_episodes, report, same, serving
-from benchmarks.plain.loop import plain_loop
+from benchmarks.common import MCFV, PLAIN, SHAPES, as_csv, make_episodes, report, serving
+from benchmarks.hall import change_now_and_then
 from benchmarks.visitor import Visitor
 
-VISITORS, SECONDS, EVERY = 60, 120, 5
+VISITORS, SECONDS = 60, 30
 TIME_UP = 120 + 45  # Streamlit's wait for a visitor to come back, then two of our sweeps
 
 
 async def student(address, seed, seated):
     """Upload 1,000 steps of one's own, then keep moving γ. Returns the waits."""
-    draw, episodes = random.Random(seed), make_episodes(2, 8, 6, 1000, seed)
-    await asyncio.sleep(seed / 3)
+    episodes = make_episodes(2, 8, 6, 1000, seed)
+    await asyncio.sleep(seed / 10)
     async with Visitor(address) as visitor:
         await visitor.upload(as_csv(episodes))
         await seated.wait()
-        start, waits = time.monotonic(), []
-        for due in np.arange(draw.uniform(0, EVERY), SECONDS, EVERY):
-            if time.monotonic() > start + SECONDS:
-                break
-            await asyncio.sleep(start + due - time.monotonic())
-            gamma = draw.randrange(101) / 100
-            waits.append(await visitor.set_gamma(gamma))
-            shown = re.findall(r"V\[(.*?)\]=([^,]+)", visitor.elements["code"].code_text)
-            assert same({s: float(v) for s, v in shown}, plain_loop(episodes, gamma), 0.00501)
-    return waits
+        return await change_now_and_then(visitor, episodes, random.Random(seed), SECONDS)
 
 
 async def slow_rerun(command):

@@ -1,6 +1,8 @@
 """A visitor that speaks Streamlit's WebSocket protocol, as a browser does."""
 
 import asyncio
+import json
+import re
 import time
 
 import requests
@@ -13,9 +15,13 @@ from websockets.asyncio.client import connect
 class Visitor:
     def __init__(self, address, query="source=upload&gamma=0.9", page=""):
         self.address, self.query, self.page = address, query, page
-        self.widgets, self.elements = {}, {}
+        self.widgets, self.page_hash = {}, ""
+        self.elements = {}
+        """The first element of each kind and of each label, and each component by its name."""
+        self.fragments = {}
+        """For each widget's id, the fragment that it reruns."""
 
-    async def __aenter__(self):
+    async def arrive(self):
         url = f"ws://{self.address}/_stcore/stream"
         self.socket = await connect(
             url, max_size=None, proxy=None, ping_interval=None, open_timeout=60
@@ -23,26 +29,39 @@ class Visitor:
         self.first_run = await self.rerun()
         return self
 
+    __aenter__ = arrive
+
     async def __aexit__(self, *_):
         await self.socket.close()
 
-    async def rerun(self, *events):
-        """Run the page and return how long that took. `elements` gets the first of each kind."""
-        request = BackMsg(rerun_script={"query_string": self.query, "page_name": self.page})
+    async def rerun(self, *events, fragment=""):
+        """Run the page, or a fragment of it, and return how long that took."""
+        where = {"page_script_hash": self.page_hash, "page_name": self.page}
+        request = BackMsg(
+            rerun_script={"query_string": self.query, "fragment_id": fragment, **where}
+        )
         request.rerun_script.widget_states.widgets.extend([*self.widgets.values(), *events])
-        self.elements, start = {}, time.perf_counter()
+        drawn, start = {}, time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        while not (message := await self._receive()).HasField("script_finished"):
-            if message.new_session.initialize.session_id:
-                self.session = message.new_session.initialize.session_id
-            if message.HasField("page_info_changed"):
-                self.query = message.page_info_changed.query_string
-            if kind := message.delta.new_element.WhichOneof("type"):
-                element = getattr(message.delta.new_element, kind)
-                self.elements.setdefault(kind, element)
-                self.elements.setdefault(getattr(element, "label", None), element)
-        assert "exception" not in self.elements
+        while not _is_last(message := await self._receive()):
+            self._note(message, drawn)
+        assert "exception" not in drawn
+        self.elements = self.elements | drawn if fragment else drawn
         return time.perf_counter() - start
+
+    def _note(self, message, drawn):
+        if message.new_session.initialize.session_id:
+            self.session = message.new_session.initialize.session_id
+        if message.HasField("navigation"):
+            self.page_hash = message.navigation.page_script_hash
+        if message.HasField("page_info_changed"):
+            self.query = message.page_info_changed.query_string
+        if kind := message.delta.new_element.WhichOneof("type"):
+            element = getattr(message.delta.new_element, kind)
+            name = getattr(element, "label", None) or getattr(element, "component_name", None)
+            drawn.setdefault(kind, element)
+            drawn.setdefault(name, element)
+            self.fragments[getattr(element, "id", None)] = message.delta.fragment_id
 
     async def upload(self, data):
         request = {"request_id": "1", "file_names": ["log.csv"], "session_id": self.session}
@@ -57,13 +76,33 @@ class Visitor:
         )
         return await self.rerun()
 
-    async def set_gamma(self, gamma):
-        slider = self.elements["slider"].id
-        self.widgets["gamma"] = WidgetState(id=slider, double_array_value={"data": [gamma]})
-        return await self.rerun()
+    async def set_gamma(self, gamma, held=False):
+        """Let go of the slider at this value or, if it is `held`, pass through it."""
+        if "mcfv_slider" in self.elements:
+            move = {"value": gamma, "held": held, "id": time.monotonic()}
+            slider, value = "mcfv_slider", {"json_value": json.dumps({"move": move})}
+        else:  # the plain app has Streamlit's own
+            slider, value = "slider", {"double_array_value": {"data": [gamma]}}
+        return await self._set(slider, **value)
+
+    async def type(self, text):
+        return await self._set("text_area", string_value=text)
 
     async def click(self, label):
-        return await self.rerun(WidgetState(id=self.elements[label].id, trigger_value=True))
+        button = self.elements[label].id
+        event = WidgetState(id=button, trigger_value=True)
+        return await self.rerun(event, fragment=self.fragments[button])
+
+    @property
+    def values(self):
+        """Those in the summary line."""
+        shown = re.findall(r"V\[(.*?)\]=([^,]+)", self.elements["code"].code_text)
+        return {state: float(value) for state, value in shown}
+
+    async def _set(self, name, **value):
+        widget = self.elements[name].id
+        self.widgets[name] = WidgetState(id=widget, **value)
+        return await self.rerun(fragment=self.fragments[widget])
 
     async def _receive(self):
         return ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
@@ -75,3 +114,8 @@ class Visitor:
             token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
             files = {"file": ("log.csv", data)}
             http.put(f"http://{self.address}{path}", files=files, headers=token).raise_for_status()
+
+
+def _is_last(message):
+    is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    return message.HasField("script_finished") and not is_cut_short
