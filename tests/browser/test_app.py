@@ -14,9 +14,8 @@ TEXT = "A, 1, B, 2, A, 4\nB, 8"
 def test_the_first_screen_shows_the_whole_story(page):
     page.goto("/")
     expect(page.locator(LINES)).to_have_count(4)
-    for part in "stSlider", "stBidiComponentIsolated", "stVegaLiteChart":
-        expect(page.get_by_test_id(part)).to_be_in_viewport(ratio=1)
-    expect(page.locator(".mcfv-numbers")).to_be_in_viewport(ratio=1)
+    for part in ".st-key-gamma", ".strip", ".stVegaLiteChart", ".mcfv-numbers":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_a_phone_has_a_title_the_pages_and_ways_to_learn_and_to_paste(page):

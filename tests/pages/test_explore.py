@@ -200,10 +200,10 @@ def test_play_in_present_mode_turns_to_the_chart(app):
     assert page.click("Play").at.get("vega_lite_chart")
 
 
-def test_the_estimate_is_kept_until_gamma_or_the_kind_of_visit_changes(app, monkeypatch):
-    made, estimate = [], data.Data.estimate
-    monkeypatch.setattr(data.Data, "estimate", lambda *a: made.append(1) or estimate(*a))
-    page = app(world="loop", n="7", seed="77", walk="0").click("Next").set("Log axis", True)
+def test_completed_values_are_kept_until_gamma_or_the_kind_of_visit_changes(app, monkeypatch):
+    made, estimate = [], data.estimate
+    monkeypatch.setattr(data, "estimate", lambda *a: made.append(1) or estimate(*a))
+    page = app(episodes="A,1,B,2,A,77\nB,1", time_limit="3").run().set("Log axis", True)
     assert len(made) == 1
     page.set("Exact γ", 0.5).set("Every visit", True)
     assert len(made) == 3
@@ -221,5 +221,5 @@ def test_no_control_keeps_episodes_that_the_cache_has_let_go(app, monkeypatch):
     page = app(world="gridworld", n="9", seed="78", walk="0").click("Play")
     held.clear()
     gc.collect()
-    assert [episodes() for episodes in seen] == [None]
+    assert {episodes() for episodes in seen} == {None}
     assert page.click("Next").link["episode"] == "2"

@@ -53,6 +53,7 @@ def page() -> None:
         _slide(view, loaded, cursor, parts)
     else:
         _whole_story(view, loaded, cursor, parts)
+    parts.draw(loaded)
     if view.explore.playing:
         with st.container(key="unseen"):
             walk.beat(view)
@@ -86,10 +87,8 @@ def _whole_story(view: View, loaded: data.Data, cursor: Cursor | None, parts: Pa
         parts.add(partial(_chart, view, states), st.container(gap="xsmall"))
     parts.add(partial(_values, states), right.container(gap="xsmall"))
     parts.add(_summary)
+    parts.add(lambda results: exports.menu(view, results.so_far, results.figure), export_slot)
     about.how_it_works(view)
-    results = parts.draw(loaded)
-    with export_slot:
-        exports.menu(view, results.so_far, results.figure)
 
 
 def _slide(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -> None:
@@ -115,7 +114,6 @@ def _slide(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -
         _episode_slide(view, cursor, parts)
     else:
         _chart_slide(view, loaded, cursor, parts)
-    parts.draw(loaded)
 
 
 def _episode_slide(view: View, cursor: Cursor | None, parts: Parts) -> None:

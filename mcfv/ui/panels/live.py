@@ -33,12 +33,12 @@ class Parts(Generic[Results]):
         """Leave a place here for a part, or give it one."""
         self._parts.append((place or st.container(), draw))
 
-    def draw(self, loaded: data.Data) -> Results:
+    def draw(self, loaded: data.Data) -> None:
         """Call once all the places are laid out."""
         with st.container(key="unseen-fragment"):
-            return st.fragment(self._redraw)(data.Loan(loaded))
+            st.fragment(self._redraw)(data.Loan(loaded))
 
-    def _redraw(self, loan: data.Loan) -> Results:
+    def _redraw(self, loan: data.Loan) -> None:
         view, loaded = self._view, loan.at(self._view.place.gamma)
         if loaded is None or binding.changed_besides(controls.GAMMA_BOX):
             st.rerun()
@@ -53,4 +53,3 @@ class Parts(Generic[Results]):
             controls.gamma_widgets(view, loaded.gamma, live=True)
         if is_settling:
             address.write(links.to_query(view))
-        return results
