@@ -8,6 +8,12 @@ from functools import lru_cache
 from mcfv.reading.limits import MAX_DEPTH
 from mcfv.spelling import ARROW, CLOSING, NUMBER, OPENING, STRING, UNSIGNED, keyboard
 
+MARKS = (":", "=")
+WALLS = ("\t", "|")
+SEPARATORS = (",", "arrow", ";", *WALLS)
+NAMES = ("name", "string", "group")
+"""The kinds of token that can be a whole state, apart from numbers."""
+
 _PATTERNS = {
     "name": r"[^\W\d]\w*'*",
     "number": rf"{NUMBER}(?:/{UNSIGNED})?(?:(?<!\.)|(?!\.))",  # in `5...`, it is only 5
@@ -15,7 +21,7 @@ _PATTERNS = {
     "string": rf"(?<![\w\\])(?:{STRING})(?!\w)",
     "command": r"\\(?:[A-Za-z]+|.)",
     "dots": r"\.\.\.+",
-    "symbol": r"--+|\*\*|//|[^ ]",
+    "symbol": r"--+|==+|\*\*|//|[^ ]",
 }
 """A symbol's kind is the symbol itself, such as "," or "("."""
 _TOKEN = re.compile(f" *(?:{'|'.join(_PATTERNS.values())})")

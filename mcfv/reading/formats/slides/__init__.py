@@ -1,6 +1,6 @@
 """Episodes as slides and notes write them.
 
-    decoration  one line's tokens, parted from its bullet, label, count and notes
+    decoration  one line's tokens, parted from its `prefixes`, `counts` and closing `notes`
     lines       the page: headings, comments and γ set aside, and wrapped lines joined
     pieces      a line cut at its separators
     along       the notations `A, 1, B, 2` and `A+1 -> B+2`
@@ -15,13 +15,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mcfv.reading.formats.slides import along, apart, lines
-from mcfv.reading.formats.slides.decoration import NAMES, SEPARATORS, WALLS
 from mcfv.reading.formats.slides.lines import COMMA, JOINTS, Page
 from mcfv.reading.formats.slides.lists import Failure
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, labels_as_fields, lone_number
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.tokens import Token, split
+from mcfv.reading.text.tokens import NAMES, SEPARATORS, WALLS, Token, split
 from mcfv.reading.text.words import EPISODE
 from mcfv.spelling import ARROW
 

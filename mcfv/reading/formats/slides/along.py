@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
-from mcfv.reading.formats.slides.decoration import MARKS, SEPARATORS
 from mcfv.reading.formats.slides.lines import JOINTS, Page, Run
 from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, Fields, assemble
 from mcfv.reading.formats.slides.pieces import (
@@ -25,7 +24,7 @@ from mcfv.reading.formats.slides.pieces import (
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import Token, split, text_of
+from mcfv.reading.text.tokens import MARKS, SEPARATORS, Token, split, text_of
 
 T = TypeVar("T")
 
@@ -56,27 +55,31 @@ def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
     for index in reversed([k for k, style in enumerate(styles) if style == ALONE]):
         remarks.append(runs.pop(index))  # such as `Part 2`
         del found[index], styles[index]
-    first = styles[0][0] if styles else ALONE
+    usual = (
+        max(steps, key=steps.count)
+        if (steps := "".join(styles)[:200].replace(ALONE, ""))
+        else ALONE
+    )
     alike, width = (
-        "".join(_SIGNED if first in _SIGNED else first),
-        int(first) if first.isdigit() else 2,
+        "".join(_SIGNED if usual in _SIGNED else usual),
+        int(usual) if usual.isdigit() else 2,
     )
     for run, cells, style in zip(runs, found, styles, strict=True):
         if odd := style.lstrip(alike).removesuffix(ALONE):
             at = style.index(odd)
-            problem = f"the step in {quote(cells[width * at])} is not written like the others"
+            problem = f"the step in {quote(cells[min(width * at, len(cells) - 1)])} is not written like the others"
             raise Failure(run.line, problem, at + 1)
         if style[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
             raise Failure(run.line, f"{quote(cells[-1])} has no state")
-    if first in page.settings:
-        line, text = page.settings[first]
+    if usual in page.settings:
+        line, text = page.settings[usual]
         raise ReadError(
             f"Line {line}: {quote(text)} is written like a step, but may not be one. If it is, add "
             "-> end after it. If not, put # before it."
         )
     lists = assemble(page, runs, found, remarks)
     lists.width, lists.open_line = width, page.open_line
-    lists.may_be_states = first == "2" and all(c.isdigit() for cells in found for c in cells)
+    lists.may_be_states = usual == "2" and all(c.isdigit() for cells in found for c in cells)
     return lists
 
 

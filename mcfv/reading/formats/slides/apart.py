@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from mcfv.labels import clean_label
-from mcfv.reading.formats.slides.decoration import MARKS, NAMES, SEPARATORS, WALLS
 from mcfv.reading.formats.slides.lines import Page, Run
 from mcfv.reading.formats.slides.lists import Failure, Fields, assemble
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, cut, field, number_in
@@ -17,7 +16,7 @@ from mcfv.reading.limits import HEAD
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import Token, split, text_of
+from mcfv.reading.text.tokens import MARKS, NAMES, SEPARATORS, WALLS, Token, split, text_of
 from mcfv.reading.text.words import name_steps, role_of
 
 
@@ -209,6 +208,7 @@ def _count(tokens: Sequence[Token], kinds: Sequence[str]) -> int:
 
 
 def _without_trailing(tokens: Piece) -> Piece:
-    while tokens and tokens[-1].kind in (*SEPARATORS, "-", "--"):
-        tokens = tokens[:-1]
-    return tokens
+    end = len(tokens)
+    while end and tokens[end - 1].kind in (*SEPARATORS, "-", "--"):
+        end -= 1
+    return tokens[:end]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from mcfv.reading.formats.slides import decoration
-from mcfv.reading.formats.slides.decoration import MARKS, WALLS, Line, Unclear
+from mcfv.reading.formats.slides.counts import UnclearCount
+from mcfv.reading.formats.slides.decoration import Line
 from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import Job, ReadError, quote
-from mcfv.reading.text.tokens import BracketError, Token, text_of
+from mcfv.reading.text.tokens import MARKS, WALLS, BracketError, Token, text_of
 from mcfv.reading.text.words import GAMMA, TOTAL, note_gamma
 from mcfv.spelling import ARROW
 
@@ -18,14 +19,19 @@ JOINTS = (",", "arrow")
 
 _RULE = re.compile(r"```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
 _WORD_LABEL = re.compile(r"[A-Za-z ]{3,}[:=] ?")
-_END_MARK = re.compile(r"(?mi)[>→,\d] *\b(?:end|termina\w+|T)[ .$}]*$")
+_END_MARK = re.compile(r"(?mi)[>→,\d] {0,9}\b(?:end|termina\w+|T)[ .$}]*$")
 _QUOTED = re.compile(r'"[^"]*,[^"]*"')
 _TITLE = re.compile(
     r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"
     r" \d[\d.]*(?:\D*|, (?:19|20)\d\d)"
 )
-_SETTING = re.compile(rf"(?=\D*(?:[=:]|\b(?:is|of|factor|rate)\b) *[-+.\d])\D*?{GAMMA}[\d.)]*")
-_SUM = re.compile(rf"(?:{TOTAL}[A-Za-z ]*|G_?\w?) ?[:=][^,;>]*")
+_SETTING = re.compile(
+    r"(?:[A-Za-z]+ ?\d+[a-z]?[.):] )?"  # the number of a question
+    rf"(?=\D*(?:[=:]|\b(?:is|of|factor|rate)\b) *[-+.\d])\D*?{GAMMA}[\d.)]*"
+)
+_SUM = re.compile(
+    rf"(?:{TOTAL}(?i: (?:of|discounted|rewards?|return|score|G))*|G_?\w?) ?[:=][^,;>→]*"
+)
 _SIGNS_OF_STEPS = re.compile(rf"{ARROW}|[,;+-] ?\d|\d .* -?\d|\d$")
 
 
@@ -61,11 +67,7 @@ def read(text: str, job: Job) -> Page:
     check_steps(text.count("\n"), LINES_A_STEP)
     check_steps(text.count(",") + text.count(">") + text.count("→"), TOKENS_A_STEP)
     page, sources = Page(), text.split("\n")
-    last_line = text.rstrip().rpartition("\n")[2]
-    page.marks_ends = bool(
-        _END_MARK.search(last_line[-99:])
-        and _END_MARK.search(text, 0, len(text) - len(last_line) - 1)
-    )
+    page.marks_ends = _marks_ends(text)
     parse = lru_cache(maxsize=2**12)(decoration.parse)
     heading, paragraph, section, done = "", 0, 0, 0
     above: tuple[str, Line] | None = None
@@ -85,7 +87,7 @@ def read(text: str, job: Job) -> Page:
             if re.search(rf"\d|{ARROW}", source):
                 raise ReadError(f"Line {number}: {error}. {EXAMPLE}") from None
             line = Line([], notes=[source])
-        except Unclear as error:
+        except UnclearCount as error:
             raise _unclear_count(number, str(error)) from None
         if line.prefixes or line.notes:
             _set_aside(line, number, page, job)
@@ -115,6 +117,11 @@ def read(text: str, job: Job) -> Page:
     return page
 
 
+def _marks_ends(text: str) -> bool:
+    others, _, last = text.rstrip().rpartition("\n")
+    return bool(_END_MARK.search(last[-99:]) and _END_MARK.search(others))
+
+
 def _set_aside(line: Line, number: int, page: Page, job: Job) -> None:
     for prefix in line.prefixes:
         if not line.heading:
@@ -131,12 +138,12 @@ def _set_aside(line: Line, number: int, page: Page, job: Job) -> None:
 
 def _could_be_steps(note: str, line: Line, page: Page) -> bool:
     """Whether one slip could have made this note out of steps."""
-    if note.startswith("(") or re.search(GAMMA, note) or _TITLE.search(note):
+    if note.startswith("(") or re.search(GAMMA, note) or _TITLE.search(note[:500]):
         return False
     if line.tokens:
         return bool(re.search(r"\d", note))
     is_label_alone = bool(line.prefixes and page.runs) and not note.startswith("#")
-    return is_label_alone or bool(_SIGNS_OF_STEPS.search(note))
+    return is_label_alone or bool(_SIGNS_OF_STEPS.search(note[:500]))
 
 
 def _check_has_steps(heading: tuple[int, Line] | None, page: Page, job: Job) -> None:
@@ -202,9 +209,7 @@ def _runs_on(above: tuple[str, Line], source: str, line: Line, page: Page, job: 
         return False
     if re.match(r"(?i)\s*(?:rewards?|actions?|r|a)\s*[:=]", source):
         return False
-    is_indented = len(source) - len(source.lstrip()) > len(first_source) - len(
-        first_source.lstrip()
-    )
+    is_indented = _indent(source) > _indent(first_source)
     if is_indented or (is_open and before.prefixes) or job.options.split == "wrapped":
         return True
     if last == "arrow" and line.tokens[-1].kind != "arrow":
@@ -212,6 +217,10 @@ def _runs_on(above: tuple[str, Line], source: str, line: Line, page: Page, job: 
     if last != line.tokens[-1].kind or not is_open:
         page.open_line = page.open_line or page.runs[-1].line
     return False
+
+
+def _indent(source: str) -> int:
+    return len(source) - len(source.lstrip())
 
 
 def _join(run: Run, line: Line) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcfv.reading.formats.slides.decoration import SEPARATORS
 from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import as_text, strings
 from mcfv.reading.text.numbers import are_numbers
-from mcfv.reading.text.tokens import split, text_of
+from mcfv.reading.text.tokens import SEPARATORS, split, text_of
 
 Fields = list[str]
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mcfv.reading.formats.slides.decoration import MARKS, NAMES, SEPARATORS, WALLS
 from mcfv.reading.formats.slides.lines import COMMA, JOINTS
 from mcfv.reading.model import quote
 from mcfv.reading.text.labels import string_value
-from mcfv.reading.text.tokens import Token, split, text_of
+from mcfv.reading.text.tokens import MARKS, NAMES, SEPARATORS, WALLS, Token, split, text_of
 
 Piece = list[Token]
 
