@@ -10,7 +10,7 @@ import pandas as pd
 from mcfv.episodes import EpisodeError, Episodes
 from mcfv.labels import label_of
 from mcfv.pairs import Labeller
-from mcfv.reading import read
+from mcfv.reading import Ambiguous, read
 from mcfv.reading.text.words import role_of
 
 _NOT_LISTS = (str, bytes, Mapping, pd.DataFrame)
@@ -26,7 +26,11 @@ def as_episodes(data: Any, label: Labeller = label_of) -> Episodes:
         return Episodes.from_pairs(data, label)
     if isinstance(data, str) and not os.path.isfile(data):
         raise EpisodeError("There is no file of that name. For episodes as text, use mcfv.parse.")
-    return read(data)
+    try:
+        return read(data)
+    except Ambiguous as error:
+        error.add_note("Options go to mcfv.read, as in mcfv.estimate(mcfv.read(data, …), gamma).")
+        raise
 
 
 def _is_lists_of_pairs(data: Any) -> bool:

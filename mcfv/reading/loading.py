@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeAlias, Unpack
@@ -35,6 +35,7 @@ HINTS = {
 }
 _DEFAULTS = Options()
 _NO_EPISODES = "There are no episodes. One looks like A, 0, B, 1 or A+3 -> B-4."
+_NO_ROWS = Preview((), (), named=True)
 _MOST_NOTICES = 6
 
 
@@ -81,18 +82,25 @@ def load(
     parts: list[steps.Steps] = []
     jobs: list[tuple[str, Job]] = []
     sheet_names: list[str] = []
+
+    def shown(preview: Preview | None) -> Preview | None:
+        if preview or sheet_names:
+            sheets = tuple(dict.fromkeys(sheet_names))
+            return replace(preview or _NO_ROWS, sheets=sheets, source=sources[0][0])
+        return None
+
     for index, (name, content) in enumerate(sources):
         prefix = f"{quote(name)}: " if len(sources) > 1 else ""
         job = Job(options, _share(progress, sum(sizes[:index]), sizes[index], sum(sizes)))
         jobs.append((prefix, job))
-        with _naming(prefix, job, sheet_names):
+        with _naming(prefix, job, shown):
             found = detect.read(content, job)
             sheet_names += filter(None, found)
             chosen = sheets.choose(found, job)
         for sheet, rows in chosen.items():
             place = f"{prefix}Sheet {quote(sheet)}: " if len(chosen) > 1 else prefix
             jobs.append((place, job := Job(options, job.progress)))
-            with _naming(place, job, sheet_names):
+            with _naming(place, job, shown):
                 part = steps.arrange(rows, job, is_alone=len(sources) == len(chosen) == 1)
             if part:
                 parts.append(part)
@@ -100,8 +108,8 @@ def load(
                 job.notices.append("There are no episodes in it.")
         check_steps(sum(len(part.codes) for part in parts))
 
-    preview = next((job.preview for _, job in jobs if job.preview), Preview((), (), False))
-    with _naming("", Job(options, jobs[0][1].progress, preview=preview), sheet_names):
+    preview = next((job.preview for _, job in jobs if job.preview), None)
+    with _naming("", Job(options, jobs[0][1].progress, preview=preview), shown):
         if options.sheet and not sheet_names:
             raise ReadError("The option sheet needs a workbook. Leave it out.")
         if not any(len(part.codes) for part in parts):
@@ -125,7 +133,7 @@ def load(
         f"{episodes.describe()}; {parts[0].description}{others}",
         tuple(notices),
         gammas.pop() if len(gammas) == 1 else None,
-        replace(preview, sheets=tuple(dict.fromkeys(sheet_names))),
+        shown(preview) or _NO_ROWS,
         tuple(place + text for place, job in jobs for text in job.left_out),
     )
 
@@ -159,15 +167,15 @@ def _share(progress: Progress | None, done: int, size: int, total: int) -> Progr
 
 
 @contextmanager
-def _naming(place: str, job: Job, sheet_names: list[str]) -> Iterator[None]:
+def _naming(
+    place: str, job: Job, shown: Callable[[Preview | None], Preview | None]
+) -> Iterator[None]:
     """Give errors the name of their file, and the preview that lets a page offer controls."""
     try:
         yield
     except ReadError as error:
         error.args = (f"{place}{error}",)
-        if job.preview or sheet_names:
-            preview = job.preview or Preview((), (), True)
-            error.preview = replace(preview, sheets=tuple(dict.fromkeys(sheet_names)))
+        error.preview = shown(job.preview)
         if isinstance(error, Ambiguous):
             error.question = place + error.question
         raise
@@ -175,5 +183,6 @@ def _naming(place: str, job: Job, sheet_names: list[str]) -> Iterator[None]:
 
 def _with_warnings(reading: Reading) -> Episodes:
     for notice in reading.notices:
-        warnings.warn(notice.with_option(), stacklevel=3)
+        where = " Options go to mcfv.read or mcfv.parse." if notice.offer else ""
+        warnings.warn(notice.with_option() + where, stacklevel=3)
     return reading.episodes

@@ -125,6 +125,8 @@ class Preview:
     rows: tuple[tuple[str, ...], ...]
     named: bool
     sheets: tuple[str, ...] = ()
+    source: str = ""
+    """The name of the first file."""
     is_marked: bool = False
     """Whether the notation itself shows where episodes end."""
 

@@ -63,6 +63,12 @@ def test_an_answer_outlasts_an_edit_but_not_episodes_of_another_layout(app):
     assert "earlier answers were reset" in page.text
 
 
+def test_bins_chosen_for_one_file_do_not_merge_the_states_of_another(app):
+    page, rows = app(source="upload", bins="2"), "ep,s,r\n1,0,1\n1,1,1\n1,2,1\n1,3,1"
+    assert "2 states" in page.set("Episode files", [("car.csv", rows.encode(), "")]).text
+    assert "4 states" in page.set("Episode files", [("lake.csv", rows.encode(), "")]).text
+
+
 def test_a_sheet_is_chosen_on_the_page_and_set_aside_for_other_files(app):
     book = [("a.xlsx", (FOLDER / "workbook_hidden_sheet.xlsx").read_bytes(), "")]
     page = app(source="upload", gamma="1").set("Episode files", book).click("Check or change")

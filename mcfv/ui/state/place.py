@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mcfv.episodes import Episodes
 from mcfv.estimation import DEFAULT_GAMMA
@@ -9,6 +10,9 @@ from mcfv.layout import Layout
 from mcfv.reading import Options, Preview
 
 MOST_LINES = 12
+_UNANSWERED: dict[str, Any] = dict.fromkeys(
+    ["split", "order", "totals", "last_state", "bins", "time_limit"]
+)
 
 
 @dataclass
@@ -55,10 +59,10 @@ class Place:
         return replace(usual, **chosen)
 
     def forget_answers_about_other_data(self, preview: Preview) -> bool:
-        """Drop the options that would silently cut up data of another layout. Says if any went."""
-        layout, before = (preview.columns, preview.is_marked), self.options
+        """Drop the options that would silently change other data. Says if any went."""
+        layout, before = (preview.source, preview.columns, preview.is_marked), self.options
         if self.chosen_for and self.chosen_for[0] == before and self.chosen_for[1] != layout:
-            self.options = replace(before, split=None, order=None, totals=None, last_state=None)
+            self.options, self.width = replace(before, **_UNANSWERED), None
         self.chosen_for = self.options, layout
         return self.options != before
 

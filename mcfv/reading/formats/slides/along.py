@@ -67,8 +67,9 @@ def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
     for run, cells, style in zip(runs, found, styles, strict=True):
         if odd := style.lstrip(alike).removesuffix(ALONE):
             at = style.index(odd)
-            problem = f"the step in {quote(cells[min(width * at, len(cells) - 1)])} is not written like the others"
-            raise Failure(run.line, problem, at + 1)
+            state = quote(cells[min(width * at, len(cells) - 1)])
+            problem = f"the step in {state} is not written like the others"
+            raise Failure(run.line, problem, at + 1, has_read_all=True)
         if style[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
             raise Failure(run.line, f"{quote(cells[-1])} has no state")
     if usual in page.settings:

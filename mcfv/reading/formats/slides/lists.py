@@ -25,9 +25,11 @@ _FIRST_EMOJI = "\U0001f000"
 class Failure(Exception):
     """The page is not in one notation. If all fail, the one that got furthest is shown."""
 
-    def __init__(self, line: int, problem: str, reached: int = 0) -> None:
+    def __init__(
+        self, line: int, problem: str, reached: int = 0, has_read_all: bool = False
+    ) -> None:
         super().__init__(f"Line {line}: {problem}. {EXAMPLE}")
-        self.progress = line, reached
+        self.progress = has_read_all, line, reached
 
 
 def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence[Run]) -> Lists:
