@@ -25,6 +25,7 @@ def run() -> None:
     ]
     page = st.navigation(pages, position="hidden")
     housekeeping.start()
+    housekeeping.settle()
     binding.start_run()
     view = _arrive(page.url_path or "explore")
     st.set_page_config(initial_sidebar_state="collapsed" if view.present else "auto")

@@ -49,7 +49,7 @@ class App:
 
     @property
     def slider(self):
-        return json.loads(self.component("mcfv_slider").json)["value"]
+        return json.loads(self.component("mcfv_slider").json)[0]["value"]
 
     def slide(self, gamma, *, held=False):
         """Move the slider as slider.js does, which reruns only its fragment, if it is in one."""
@@ -78,7 +78,7 @@ class App:
 
     @property
     def strip(self):
-        return json.loads(self.component("mcfv_strip").json)
+        return json.loads(self.component("mcfv_strip").json)[0]
 
     @property
     def table(self):

@@ -17,8 +17,8 @@ def words(page):
 
 
 def chains(page):
-    sent = [json.loads(part.proto.json) for part in page.at.get("bidi_component")]
-    return [content for content in sent if "steps" in content]
+    sent = [part.proto for part in page.at.get("bidi_component")]
+    return [json.loads(part.json)[0] for part in sent if part.component_name == "mcfv_strip"]
 
 
 def returns_shown(page):

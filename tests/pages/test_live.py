@@ -3,6 +3,7 @@ import weakref
 
 import pytest
 
+from mcfv.ui.pages import explore
 from mcfv.ui.panels import sidebar
 from mcfv.ui.plumbing import cache
 from mcfv.ui.state import data
@@ -59,3 +60,14 @@ def test_many_changes_of_gamma_leave_few_keys_behind(app):
     for gamma in range(50):
         page.slide(gamma / 100)
     assert sum(key.startswith("gamma-") for key in page.at.session_state) < 25
+
+
+def test_visitors_who_look_at_the_same_chart_share_it(app, monkeypatch):
+    made, convergence = [], explore.convergence
+    monkeypatch.setattr(
+        explore, "convergence", lambda *a, **k: made.append(1) or convergence(*a, **k)
+    )
+    pages = [app(world="loop", seed="4321"), app(world="loop", seed="4321")]
+    assert len(made) == 1
+    pages[1].slide(0.5).set("Every visit", True).set("Log axis", True).set("Episode, of", 2)
+    assert len(made) == 5

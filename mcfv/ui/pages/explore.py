@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -14,6 +15,7 @@ from mcfv.estimation import Estimate
 from mcfv.ui.panels import about, code, controls, exports, live, maps, strip, values, walk
 from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import bound
+from mcfv.ui.plumbing.cache import shared
 from mcfv.ui.plumbing.display import chart, fill_height, filling, px, say, zoom
 from mcfv.ui.state import data
 from mcfv.ui.state.explore import SUBJECTS
@@ -210,18 +212,18 @@ def _chart(view: View, states: list[str], results: Results) -> None:
         height = px(_MAP_ON_A_SLIDE) if view.present else None
         results.figure = maps.show(view, results.loaded, results.table, height)
         return
-    results.figure = figure = convergence(
-        results.whole,
-        states,
-        view.place.episode,
-        focus=view.place.focus,
-        true=results.true,
-        seen=results.cursor.seen if results.cursor else None,
-        log=view.log,
-        zoom=zoom(),
-        height=fill_height(),
-        tooltips=not slider.is_held(),
-    )
+    loaded, episode = results.loaded, view.place.episode
+    options: dict[str, Any] = {
+        "focus": view.place.focus,
+        "seen": results.cursor.seen if results.cursor else None,
+        "log": view.log,
+        "zoom": zoom(),
+        "height": fill_height(),
+        "tooltips": not slider.is_held(),
+    }
+    key = loaded.key, loaded.gamma, view.every, tuple(states), episode, *options.values()
+    build = partial(convergence, results.whole, states, episode, true=results.true, **options)
+    results.figure = figure = shared("Lines", key, build)
     on_click = partial(_follow_click, view)
     chart(figure, fill="lines", key="chart", selection_mode="pick", on_select=on_click)
     say(figure.caption or "Click the chart to open an episode.", "small")

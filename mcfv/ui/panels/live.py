@@ -4,6 +4,7 @@ A page lays itself out and leaves a place for each such part. One fragment fills
 Streamlit keeps a fragment for as long as the tab is open, so a part must not hold any episodes.
 """
 
+import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +17,9 @@ from mcfv.ui.state import data, links
 from mcfv.ui.state.view import View
 
 Results = TypeVar("Results")
+
+_TURNS = threading.Semaphore(2)
+"""Python runs one thread at a time, and a hall's worth of them would spend it changing places."""
 
 
 class Parts(Generic[Results]):
@@ -45,11 +49,12 @@ class Parts(Generic[Results]):
         is_settling = is_fragment_run() and not slider.is_held()
         if is_settling and loan.changes_notice(loaded.gamma):
             st.rerun()
-        results = self._work_out(view, loaded)
-        for place, draw in self._parts:
-            with place:
-                draw(results)
-        with self._gamma:
-            controls.gamma_widgets(view, loaded.gamma, live=True)
+        with _TURNS:
+            results = self._work_out(view, loaded)
+            for place, draw in self._parts:
+                with place:
+                    draw(results)
+            with self._gamma:
+                controls.gamma_widgets(view, loaded.gamma, live=True)
         if is_settling:
             address.write(links.to_query(view))

@@ -103,7 +103,7 @@ function drawPanels(panels, data) {
   }
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: [data], parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".strip") ?? add(parentElement, "div", "strip");
   const focused = parentElement.activeElement?.classList[0];
   const place = [...root.querySelectorAll(".step")].indexOf(parentElement.activeElement);

@@ -39,7 +39,8 @@ def draw(key: str, shown: Content, choose: Callable[[int], object] | None = None
         "mcfv_strip", css=asset("panels/strip.css"), js=asset("panels/strip.js")
     )
     choosable = choose is not None and not shown.get("walking")
-    strip(key=key, data=shown | {"choosable": choosable}, on_step_change=hear)
+    # In a list, since Streamlit takes long to check each of a dict's values for a table.
+    strip(key=key, data=[shown | {"choosable": choosable}], on_step_change=hear)
 
 
 def content(

@@ -43,9 +43,7 @@ def cached(
 
     A job that takes a while shows its name, and its progress if it reports any.
     """
-    with _lock:
-        entry = _held()[job] = _entries.setdefault((job, key), _Entry())
-    entry.used = time.monotonic()
+    entry = _hold(job, key)
     slot = st.empty()
     show_at = entry.used + 0.5
 
@@ -67,6 +65,22 @@ def cached(
         if entry.size > 2**24:
             return_freed_memory()
     return value
+
+
+def shared(job: str, key: Hashable, compute: Callable[[], T]) -> T:
+    """As `cached`, for a result that is quick and small, but that a whole class may want."""
+    entry = _hold(job, key)
+    value: T = entry.value
+    if value is None:
+        value = entry.value = compute()
+    return value
+
+
+def _hold(job: str, key: Hashable) -> _Entry:
+    with _lock:
+        entry = _held()[job] = _entries.setdefault((job, key), _Entry())
+    entry.used = time.monotonic()
+    return entry
 
 
 def _evict() -> None:

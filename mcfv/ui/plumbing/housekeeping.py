@@ -25,6 +25,13 @@ def start() -> None:
     threading.Thread(target=_sweep_for_ever, name="mcfv-housekeeping", daemon=True).start()
 
 
+@cache
+def settle() -> None:
+    """Call once the app is imported. Collecting garbage stalls everyone, so do less of it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def make_room() -> None:
     """Call before a job. Near the budget, visitors who have left give up what they hold.
 

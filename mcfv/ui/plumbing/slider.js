@@ -40,7 +40,7 @@ function start(root) {
   };
   input.onkeyup = input.onpointercancel = input.onblur = letGo;
 
-  return function hear({ data, setStateValue }) {
+  return function hear({ data: [data], setStateValue }) {
     [server, send, label.textContent] = [data, setStateValue, data.label];
     if (data.move.id === awaited) awaited = null;
     if (!awaited && !moved && !held) show(data.value);

@@ -21,18 +21,22 @@ def show(label: str, value: float, store: Callable[[float], object], *, live: bo
     """
 
     def hear() -> None:
-        store(min(max(float(_last_move()["value"]), 0.0), 1.0))
+        move = _last_move()
+        st.session_state["slider is held"] = bool(move["held"])
+        store(min(max(float(move["value"]), 0.0), 1.0))
 
     slider = st.components.v2.component(
         "mcfv_slider", html=_HTML, css=asset("plumbing/slider.css"), js=asset("plumbing/slider.js")
     )
-    data = {"label": label, "value": value, "live": live, "move": _last_move()}
-    slider(key=_KEY, data=data, on_move_change=hear)
+    heard = {"id": _last_move().get("id"), "held": is_held()}
+    data = {"label": label, "value": value, "live": live, "move": heard}
+    # In a list, since Streamlit takes long to check each of a dict's values for a table.
+    slider(key=_KEY, data=[data], on_move_change=hear)
 
 
 def is_held() -> bool:
     """Whether a drag is under way."""
-    return bool(_last_move().get("held"))
+    return bool(st.session_state.get("slider is held"))
 
 
 def _last_move() -> dict[str, Any]:
