@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 
 from benchmarks import browser, classroom, core, drag, features, files, hall, rest, weight
 
@@ -21,6 +22,7 @@ SECTIONS = {
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(f"No section {', '.join(unknown)}. The sections are {', '.join(SECTIONS)}.")
+warnings.simplefilter("ignore", UserWarning)  # the reader's notices
 for name in sys.argv[1:] or SECTIONS:
     print(f"\n{name}", flush=True)
     start = time.monotonic()

@@ -33,7 +33,7 @@ def peak_memory(function, path):
     """The most memory that a new process needs for the call, imports included (Linux)."""
     code = f"from benchmarks.files import *; {function}({str(path)!r}); "
     code += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    return 1024 * int(subprocess.check_output([sys.executable, "-c", code]))
+    return 1024 * int(subprocess.check_output([sys.executable, "-W", "ignore", "-c", code]))
 
 
 def main():

@@ -55,7 +55,7 @@ def in_python(pairs):
     }
     jobs = {f"read {name}": lambda data=data: load([("", data)]) for name, data in files.items()}
     jobs |= {
-        "diagnose a wrong answer": lambda: mcfv.diagnose(episodes, 0.9, {"1": "77"}),
+        "diagnose a wrong answer": lambda: mcfv.diagnose(episodes, 0.9, {episodes.labels[1]: "77"}),
         "download values": lambda: export.to_csv(result.table().reset_index()),
         "download returns": lambda: export.to_csv(result.steps()),
         "download history": lambda: export.to_csv(result.history()),
