@@ -46,7 +46,21 @@ AWKWARD += [
     "rewards: A=1",
     "1.0",
 ]
-AWKWARD += ["array([", "])", "{", "//", "-", "(0, 1)", "('a', 1)", "‘A’", "np.", "\0", "\ufeffA"]
+AWKWARD += [
+    "array([",
+    "])",
+    "{",
+    "//",
+    "-",
+    "(0, 1)",
+    "('a', 1)",
+    "‘A’",
+    "np.",
+    "\\begin{tabular}",
+    "Total",
+    "\0",
+    "\ufeffA",
+]
 
 
 def frame(episodes):

@@ -16,7 +16,7 @@ _HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
 _REWARD_TABLE = re.compile(
     r"\s*(?:(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]|[rR]\(.*\) *=)"
 )
-_TABULAR = re.compile(r"\\begin\{tabular")
+_TABULAR = re.compile(r"(?m)^[ \t]*\\begin\{tabular")
 _TABLE_RULES = re.compile(
     r"(?m)\\\\|\\(?:hline|\w+rule|centering)|^\s*?\\(?:begin|end|caption|label)\b.*"
 )
