@@ -75,6 +75,24 @@ def test_arrow_keys_move_it_and_a_clicker_does_not(page, slider):
     expect(slider).to_have_attribute("aria-valuetext", "0.999")
 
 
+def test_on_a_slide_a_clicker_that_sends_arrows_does_not_move_it_either(page):
+    page.goto(LINK + "&present=1&subject=chart")
+    page.get_by_role("slider").click()
+    expect(page).to_have_url(re.compile(r"gamma=0\.5"))
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("slider")).to_have_value("0.5")
+
+
+def test_it_works_after_the_server_restarts(page, slider, restart):
+    slider.click()
+    expect(page).to_have_url(re.compile(r"gamma=0\.5"))
+    restart()
+    expect(page.locator(".stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    slider.press("Home")
+    slider.press("ArrowRight")
+    expect(summary(page)).to_contain_text("V[A]=1.0")
+
+
 def test_a_finger_drags_it(browser, server):
     phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
     with browser.new_context(**phone) as context:

@@ -41,7 +41,7 @@ def gamma_place() -> AbstractContextManager[None]:
 def gamma_widgets(view: View, value: float, *, live: bool) -> None:
     """The slider and its box. If `live`, γ changes all through a drag."""
     choose = partial(setattr, view.place, "gamma")
-    slider.show("Discount γ", value, choose, live=live)
+    slider.show("Discount γ", value, choose, live=live, presenting=view.present)
     if not slider.is_held():  # each new value makes a new box, which is too slow for a drag
         st.session_state["γ at rest"] = value
     resting = st.session_state.get("γ at rest", value)

@@ -6,6 +6,7 @@ Streamlit keeps a fragment for as long as the tab is open, so a part must not ho
 
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -20,6 +21,8 @@ Results = TypeVar("Results")
 
 _TURNS = threading.Semaphore(2)
 """Python runs one thread at a time, and a hall's worth of them would spend it changing places."""
+_MOST_STEPS_A_TURN = 50_000
+"""Larger data does not take turns, since others would wait for it."""
 
 
 class Parts(Generic[Results]):
@@ -49,7 +52,7 @@ class Parts(Generic[Results]):
         is_settling = is_fragment_run() and not slider.is_held()
         if is_settling and loan.changes_notice(loaded.gamma):
             st.rerun()
-        with _TURNS:
+        with _TURNS if loaded.episodes.n_steps <= _MOST_STEPS_A_TURN else nullcontext():
             results = self._work_out(view, loaded)
             for place, draw in self._parts:
                 with place:

@@ -25,6 +25,11 @@ function start(root) {
     report();
   }
 
+  function lift() {
+    letGo();
+    if (server.presenting) input.blur(); // or a clicker that sends arrows would move it
+  }
+
   input.oninput = () => {
     show(input.valueAsNumber);
     moved = true;
@@ -32,7 +37,7 @@ function start(root) {
   };
   input.onpointerdown = ({ button }) => {
     held = button === 0;
-    addEventListener("pointerup", letGo, { once: true }); // which may happen anywhere
+    addEventListener("pointerup", lift, { once: true }); // which may happen anywhere
   };
   input.onkeydown = (event) => {
     if (event.key.startsWith("Page")) event.preventDefault(); // a presenter's clicker sends these

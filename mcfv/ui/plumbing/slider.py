@@ -14,7 +14,9 @@ _HTML = """<div class="slider">
 </div>"""
 
 
-def show(label: str, value: float, store: Callable[[float], object], *, live: bool) -> None:
+def show(
+    label: str, value: float, store: Callable[[float], object], *, live: bool, presenting: bool
+) -> None:
     """A page has one at most. If it is `live`, it hands over values on the way too.
 
     It sends its next value when this answers the last, so show it after all that follows it.
@@ -29,7 +31,7 @@ def show(label: str, value: float, store: Callable[[float], object], *, live: bo
         "mcfv_slider", html=_HTML, css=asset("plumbing/slider.css"), js=asset("plumbing/slider.js")
     )
     heard = {"id": _last_move().get("id"), "held": is_held()}
-    data = {"label": label, "value": value, "live": live, "move": heard}
+    data = {"label": label, "value": value, "live": live, "presenting": presenting, "move": heard}
     # In a list, since Streamlit takes long to check each of a dict's values for a table.
     slider(key=_KEY, data=[data], on_move_change=hear)
 
