@@ -9,6 +9,7 @@ from benchmarks.browser import LINE, opened, settle, track_of
 from benchmarks.common import MCFV, SHAPES, as_csv, make_episodes
 
 SECONDS, SECONDS_A_SWEEP = 8, 2
+FIRST = [(0, 1), (1, 1), (2, 1)]  # the episode in view, whose returns must depend on γ
 # Counts, for each part of the page, the frames in which it differs from the frame before.
 COUNT = """line => {
   const hosts = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")];
@@ -53,7 +54,7 @@ def main():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         cases = {"default sample": (None, 15)}
         for shape, size in SHAPES.items():
-            cases[f"a million steps, {shape}"] = as_csv(make_episodes(*size)), 5
+            cases[f"a million steps, {shape}"] = as_csv([FIRST, *make_episodes(*size)]), 5
         for name, (data, target) in cases.items():
             with opened(browser, MCFV, data) as page:
                 rate = redraws_a_second(page)

@@ -1,5 +1,7 @@
 // The browser's half of slider.py. Only one move is on its way at a time, so none goes stale.
 
+const PATIENCE = 3000; // ms. A move is lost if the connection breaks.
+
 function start(root) {
   const [label, output, input] = root.children;
   let send = null;
@@ -7,6 +9,7 @@ function start(root) {
   let held = false; // by a pointer, or by a key that repeats
   let moved = false; // since the last report
   let awaited = null; // the id of the move that the server has yet to answer
+  let timer = null;
 
   function show(value) {
     input.value = input.ariaValueText = output.value = value;
@@ -16,8 +19,19 @@ function start(root) {
   function report() {
     const isNews = moved || (server.move.held && !held);
     if (!isNews || awaited || (held && !server.live)) return;
-    [moved, awaited] = [false, Math.random()];
+    clearTimeout(timer);
+    if (document.querySelector(".stApp[aria-busy]")) {
+      timer = setTimeout(report, 100); // tab.js is bringing a new session up to date
+      return;
+    }
+    [moved, awaited, timer] = [false, Math.random(), setTimeout(tryAgain, PATIENCE)];
     send("move", { value: input.valueAsNumber, held, id: awaited });
+  }
+
+  function tryAgain() {
+    if (!awaited || !root.isConnected) return;
+    [moved, awaited] = [true, null];
+    report();
   }
 
   function letGo() {
