@@ -5,8 +5,8 @@ Streamlit keeps a fragment for as long as the tab is open, so a part must not ho
 """
 
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -21,6 +21,8 @@ Results = TypeVar("Results")
 
 _TURNS = threading.Semaphore(2)
 """Python runs one thread at a time, and a hall's worth of them would spend it changing places."""
+_DRAGS = threading.Lock()
+"""One drag waits for a turn at a time, so that on a busy server drags give way."""
 _MOST_STEPS_A_TURN = 50_000
 """Larger data does not take turns, since others would wait for it."""
 
@@ -52,7 +54,7 @@ class Parts(Generic[Results]):
         is_settling = is_fragment_run() and not slider.is_held()
         if is_settling and loan.changes_notice(loaded.gamma):
             st.rerun()
-        with _TURNS if loaded.episodes.n_steps <= _MOST_STEPS_A_TURN else nullcontext():
+        with _turn(loaded):
             results = self._work_out(view, loaded)
             for place, draw in self._parts:
                 with place:
@@ -61,3 +63,12 @@ class Parts(Generic[Results]):
                 controls.gamma_widgets(view, loaded.gamma, live=True)
         if is_settling:
             address.write(links.to_query(view))
+
+
+@contextmanager
+def _turn(loaded: data.Data) -> Iterator[None]:
+    if loaded.episodes.n_steps > _MOST_STEPS_A_TURN:
+        yield
+        return
+    with _DRAGS if slider.is_held() else nullcontext(), _TURNS:
+        yield
