@@ -99,7 +99,7 @@ def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
     click(page, "Explore")
     wire.wait_for_run(2)
     wire.withholds = ()
-    click(page, "Explore")
+    page.keyboard.press("r")  # Streamlit's key for a rerun: the links went with the old page
     expect(page.get_by_role("switch", name="Log axis")).to_be_checked()
 
 
@@ -123,11 +123,11 @@ def test_the_address_follows_a_quick_change_and_change_back(page, wire):
 
 
 def test_controls_that_pages_share_keep_their_values(page):
-    page.goto("/?sample=two-episodes&gamma=0.5&every=1&show=B&reward_on=leaving")
+    page.goto("/?episodes=A,1,B,2,A,4&gamma=0.5&every=1&show=B&reward_on=leaving")
     click(page, "Check or change")
     expect(page.get_by_role("combobox", name="Rewards")).to_be_visible()
     click(page, "Compare")
-    expect(page.get_by_text("Point at the chart")).to_be_visible()
+    expect(page.get_by_text("What does γ do?")).to_be_visible()
     expect(page.get_by_role("switch", name="Every visit")).to_be_checked()
     expect(page.get_by_role("combobox", name="Rewards")).to_have_value("On leaving the state")
     box(page, "Exact γ").fill("0.25")
