@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mcfv.episodes import Episodes, Flags, Floats, Ints, Pairs, check_gamma
-from mcfv.inputs import as_episodes
+from mcfv.episodes import Episodes, Flags, Floats, Ints, check_gamma
+from mcfv.inputs import Data, as_episodes
 from mcfv.intervals import intervals, spread_by_state
 from mcfv.notes import bias_note, no_answer_note, withheld_note
 from mcfv.preview import MOST_ROWS, html_table
@@ -24,7 +24,7 @@ DEFAULT_GAMMA = 0.99
 
 
 def estimate(
-    episodes: Episodes | Pairs, gamma: float = DEFAULT_GAMMA, visits: Counting = "first"
+    episodes: Data, gamma: float = DEFAULT_GAMMA, visits: Counting = "first"
 ) -> "Estimate":
     """Estimate each state's value from its first visit in each episode, or from every visit."""
     gamma = check_gamma(gamma)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sized
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,13 @@ from mcfv.pairs import Labeller
 from mcfv.reading import Ambiguous, read
 from mcfv.reading.text.words import role_of
 
+Data: TypeAlias = Any
+"""Episodes, lists of (state, reward) pairs, or anything that `mcfv.read` takes."""
+
 _NOT_LISTS = (str, bytes, Mapping, pd.DataFrame)
 
 
-def as_episodes(data: Any, label: Labeller = label_of) -> Episodes:
+def as_episodes(data: Data, label: Labeller = label_of) -> Episodes:
     """Episodes from anything that `mcfv.read` takes. In lists of pairs, states get `label`."""
     if isinstance(data, Episodes):
         return data

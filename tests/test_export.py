@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import mcfv
 from mcfv.export import to_csv, to_json
-from mcfv.reading import clean_label
+from mcfv.labels import clean_label
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -98,6 +98,8 @@ def test_a_long_chain_that_was_cut_off_says_both():
 
 
 def test_a_picture_from_a_walk_through_says_what_it_covers():
+    cut = mcfv.Episodes.from_arrays([0, 0], [1, 1], [1, 1], ["A"], cut_off=[True, False])
+    assert "2 episodes, of which 1 cut off" in coverage(mcfv.estimate(cut))
     assert coverage(RESULT.until(3)) == "From the first 1 of 2 episodes"
     assert coverage(RESULT.until(1)) == "From the first 0 of 2 episodes and part of the next"
 

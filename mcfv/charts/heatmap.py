@@ -30,6 +30,8 @@ def path_of(episodes: Episodes, episode: int) -> Path:
     codes = episodes.codes[episodes.span(episode)]
     part = f"the first {_MOST_PATH_STEPS} steps of " if len(codes) > _MOST_PATH_STEPS else ""
     caption = f"Arrows follow {part}episode {episode:,}. An outline is where it enters the map."
+    if len(codes) == 1:
+        caption = f"The outline is the only state of episode {episode:,}."
     return Path(codes[:_MOST_PATH_STEPS], caption)
 
 

@@ -39,7 +39,9 @@ def coverage(result: Estimate) -> str:
     """Which episodes the values cover, such as "From 40 episodes"."""
     episodes = result.episodes
     if result.seen == episodes.n_steps:
-        return f"From {count(len(episodes), 'episode')}"
+        cut_off = int(episodes.cut_off.sum())
+        bias = f", of which {cut_off:,} cut off, so the values are biased" if cut_off else ""
+        return f"From {count(len(episodes), 'episode')}{bias}"
     whole = int(episodes.episode_of(result.seen)) - 1
     part = " and part of the next" if result.seen > episodes.offsets[whole] else ""
     return f"From the first {whole:,} of {count(len(episodes), 'episode')}{part}"

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from mcfv.arithmetic import symbol
-from mcfv.episodes import Episodes, Pairs, Progress
-from mcfv.inputs import as_episodes
+from mcfv.episodes import Progress
+from mcfv.inputs import Data, as_episodes
 from mcfv.practice.answers import Answer, understand
 from mcfv.practice.findings import finding, in_sentence
 from mcfv.practice.mistakes import USUAL_GAMMAS, Mistake
@@ -17,7 +17,7 @@ _WORTH_TESTING = ("last-visit", "every-visit", "first-visit", "no-discount", "di
 
 
 def diagnose(
-    episodes: Episodes | Pairs,
+    episodes: Data,
     gamma: float,
     answer: Answer,
     task: Task = "first",

@@ -9,7 +9,6 @@ the user is asked, or told what could not be read.
     text/     tokens, numbers, labels and known words
 """
 
-from mcfv.labels import clean_label
 from mcfv.reading.limits import MAX_BYTES
 from mcfv.reading.loading import HINTS, load, parse, read, read_bytes
 from mcfv.reading.model import (
@@ -34,7 +33,6 @@ __all__ = [
     "Preview",
     "ReadError",
     "Reading",
-    "clean_label",
     "load",
     "parse",
     "read",

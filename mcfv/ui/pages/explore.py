@@ -153,7 +153,7 @@ def _walk_controls(view: View, cursor: Cursor | None) -> None:
     if cursor is None:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        walk.step_buttons(view)
+        walk.step_buttons(view, cursor)
         walk.play_buttons(view, cursor)
         st.toggle("Show the code", **bound(view.explore, "code"))
         with st.container(key="keys", width="content"):

@@ -11,7 +11,7 @@ import streamlit as st
 from mcfv.charts.palette import PALETTE, first_states
 from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
-from mcfv.reading import clean_label
+from mcfv.labels import clean_label
 from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import px

@@ -18,7 +18,7 @@ function drawChain(chain, data, choose) {
   for (const step of data.steps) {
     const link = add(chain, "li", "link");
     const button = add(link, "button", "step");
-    add(button, "span", "state", step.state).title = step.state;
+    add(button, "span", "state", step.state);
     add(button, "span", "return", step.return);
     add(button, "span", "visit", step.visit);
     button.style.setProperty("--colour", step.colour);

@@ -7,6 +7,7 @@ episodes too, a button only asks for a move, and `cursor` makes it.
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
@@ -42,10 +43,11 @@ def switch(view: View) -> None:
     view.explore.pause()
 
 
-def step_buttons(view: View) -> None:
+def step_buttons(view: View, at: Cursor) -> None:
     """strip.js presses these by their keys."""
     st.button("Back", "walk-back", on_click=_ask, args=[view, Cursor.back])
-    st.button("Next", "walk-next", on_click=_ask, args=[view, Cursor.next], type="primary")
+    look: Literal["primary", "secondary"] = "secondary" if at.all_done else "primary"
+    st.button("Next", "walk-next", on_click=_ask, args=[view, Cursor.next], type=look)
     st.button("Finish episode", "walk-finish", on_click=_ask, args=[view, Cursor.finish])
 
 
