@@ -107,7 +107,18 @@ def _entries(
     has_names = any(entry.place is not None for entry in entries)
     if right.task == "returns" and not has_names and len(entries) == len(names.places):
         return _returns_in_order([entry.number for entry in entries], right)
+    if right.task == "returns" and _counts_from_one(entries, len(names.places)):
+        shifted = [Entry(str(k), entry.number, k) for k, entry in enumerate(entries)]
+        return shifted, ["Your steps count from 1. Here they count from 0, so your G₁ is G₀."]
     return entries, []
+
+
+def _counts_from_one(entries: list[Entry], steps: int) -> bool:
+    """Whether the returns are G1 to one past the last step, which is not the 0 after the end."""
+    places = [entry.place for entry in entries]
+    if places != [*range(1, steps), None] or steps < 2:
+        return False
+    return entries[-1].name.endswith(str(steps)) and number_of(entries[-1].number) != 0
 
 
 def _entry(key: object, number: str, names: Names) -> Entry:
@@ -124,7 +135,7 @@ def _value_column(frame: pd.DataFrame) -> "pd.Series[Any]":
         frame = frame.set_index("state")
     if frame.shape[1] == 1:
         return frame.iloc[:, 0]
-    for column in ("value", "return"):
+    for column in ("value", "v", "return"):
         if column in frame:
             return frame[column]
     raise AnswerError("The table has several columns. Give the one that holds the values.")

@@ -1,6 +1,7 @@
 """Marking an answer, and naming the mistakes that would have produced it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from mcfv.arithmetic import symbol
 from mcfv.episodes import Progress
@@ -61,6 +62,8 @@ def diagnose(
 
     if evidence.wrong:
         findings = tuple(finding(fit, right, evidence.wrong) for fit in search(evidence, searching))
+        if findings:  # then a near miss is no matter of rounding
+            marks = tuple(replace(m, status="wrong") if m.status == "close" else m for m in marks)
         verdict = Verdict(marks, missing, findings, _other_gamma(evidence), (), tuple(notes))
         return verdict.about_episode(episode) if task == "returns" else verdict
 

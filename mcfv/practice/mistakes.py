@@ -142,7 +142,7 @@ VISITS = (
     Mistake(
         "last-visit",
         "Last visits, not first visits",
-        "A backward loop with a “seen” set meets each state's last visit first, and keeps that.",
+        "Each state's last visit was kept, as happens if you skip repeats while going backwards.",
         lambda w: w.counting(w.unseen(backwards=True)),
         _VALUES,
         common=True,
@@ -680,7 +680,7 @@ AVERAGE = (
     _average(
         "divided-by-states",
         "Divided by the number of states",
-        "len() was taken of the whole table, not of this state's returns.",
+        "A state's sum was divided by how many states there are, not by how many returns it has.",
         lambda s: s.total / len(s.work.episodes.labels),
     ),
     _average(

@@ -42,7 +42,7 @@ _OF_FIRST_VISITS = (*_OF_VALUES, "skipped-repeat-rewards", "every-visit", "seen-
 
 _ASKS: dict[Task, str] = {
     "first": "find each state's first-visit value.",
-    "every": "find each state's every-visit value.",
+    "every": "find each state's every-visit value: the repeats' returns are averaged too.",
     "returns": "find the return from each step.",
 }
 

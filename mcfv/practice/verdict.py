@@ -47,8 +47,12 @@ class Finding:
     def place(self) -> str:
         return f"Episode {self.episode:,}, step {self.step:,}, in state {self.state}"
 
+    @property
+    def in_action(self) -> str:
+        return f"{self.place}, with this mistake: {self.mistaken}."
+
     def __str__(self) -> str:
-        return f"{self.title} ({self.name}). {self.explanation}\n{self.place}: {self.mistaken}."
+        return f"{self.title} ({self.name}). {self.explanation}\n{self.in_action}"
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,24 @@ def test_a_long_text_outlasts_a_reload_and_back(page):
         expect(summary(page)).to_have_text(values)
 
 
+def test_a_text_that_was_typed_but_not_sent_beats_the_address_after_a_reload(page):
+    page.goto("/?episodes=C,3&gamma=1")
+    expect(summary(page)).to_have_text("V[C]=3.0")
+    settle(page)
+    episodes(page).fill("C, 3, D, 4")
+    page.reload()
+    expect(episodes(page)).to_have_value("C, 3, D, 4")
+
+
+def test_on_a_phone_using_a_text_shuts_the_sidebar_that_hides_its_values(page):
+    page.set_viewport_size({"width": 390, "height": 760})
+    page.goto("/")
+    click(page, "Use my own episodes")
+    paste(page, "C, 3")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    expect(summary(page)).to_have_text("V[C]=3.0")
+
+
 def test_a_text_out_of_view_and_an_answer_stay_with_their_tab(page):
     page.goto("/practice?source=paste")
     paste(page, "Secret, 3")
@@ -100,6 +118,9 @@ def test_a_text_out_of_view_and_an_answer_stay_with_their_tab(page):
     answer(page).fill("1, 2, 3")
     page.reload()
     expect(answer(page)).to_have_value("1, 2, 3")
+    expect(page.locator(".st-key-verdict")).to_have_count(0)  # it may be half typed
+    click(page, "Check my answer")
+    expect(page.locator(".st-key-verdict")).to_be_visible()
     click(page, "Paste")
     expect(episodes(page)).to_have_value("Secret, 3")
     expect(answer(page)).to_have_value("")

@@ -71,7 +71,10 @@ def test_the_returns_task_marks_the_chosen_episode_and_names_it_in_a_mistake(app
     page = app("practice", sample="five-episodes", task="returns", episode="5")
     assert "5.  B +8 → B +2 → end" in page.text
     assert page.set("Your answer", "G1 = 2").at.info[0].value == "Right so far, with 1 to go."
-    assert "Episode 5, step 0, in state B: G = 10." in page.set("Your answer", "10, 2").text
+    assert (
+        "Episode 5, step 0, in state B, with this mistake: G = 10."
+        in page.set("Your answer", "10, 2").text
+    )
     assert page.set("Your answer", "G0 = 9.8, G1 = 2").at.success
     assert "G₀ = 8 + 0.9 × 2 = 9.8" in page.set("Show the worked", True).text.replace("\xa0", " ")
     assert not page.set("Episode, of", 4).at.success

@@ -135,3 +135,9 @@ def test_a_mistake_in_returns_names_the_episode_asked_about():
     (found,) = diagnose(CLASSIC, 0.5, [-1.25, 0.75, -0.75], "returns", 2).mistakes
     assert (found.name, found.episode, found.step) == ("discount-from-start", 2, 1)
     assert (found.right, found.mistaken) == ("G = 1.5", "G = 0.75")
+
+
+def test_returns_numbered_from_one_are_marked_by_their_order():
+    verdict = diagnose([[("A", 1), ("B", 2), ("A", 4)]], 0.5, "G1=3 G2=4 G3=4", "returns")
+    assert verdict.correct
+    assert "count from 1" in verdict.notes[0]

@@ -77,7 +77,7 @@ def returns(view: View) -> bool:
     found = [k for k, name in enumerate(names) if learn.is_settled(name)]
     st.markdown(
         "Each stop in an episode is a **step**, numbered from 0. A step's **return**, written G, "
-        "adds up the rewards from there to the end. It is easiest to work backwards."
+        "is what the rewards from there to the end are worth. It is easiest to work backwards."
     )
     if len(found) == len(states):
         _try_gammas(view)
@@ -88,8 +88,8 @@ def returns(view: View) -> bool:
     asking.reply(learn.replies[names[k + 1]] if found else None)
     if found:
         st.markdown(
-            "Later rewards count less. For each step of waiting, they are multiplied by the "
-            f"**discount** γ (gamma), here {_GAMMA}."
+            "Points now are worth more than points later. So for each step of waiting, a reward is "
+            f"multiplied by the **discount** γ (gamma), here {_GAMMA}."
         )
     else:
         st.empty()  # keeps the box below in its place, and so keeps its focus
@@ -202,7 +202,7 @@ def average(view: View) -> bool:
 _GUESSES = {
     "Near −1": Reply("Not −1: that is the Desk's own reward, without what follows.", False),
     "Near 2.5": Reply("You guessed well.", True),
-    "Near 5": Reply("Not 5: that is the return on a lucky day, and a value averages all.", False),
+    "Near 5": Reply("Not 5: that is a lucky day, and the unlucky ones count too.", False),
     "Nowhere": Reply("It does settle: the more returns, the less a new one moves it.", False),
 }
 
@@ -213,8 +213,8 @@ def settling(view: View) -> bool:
     n, true = len(result.episodes), story.WORLD.true_values(result.gamma)
     is_done = n >= _ENOUGH_EPISODES
     st.markdown(
-        "Each line shows a state's estimate V as the episodes come in. After only three, the Cafe "
-        "looks better than the Desk. Is that just luck?"
+        "Each line shows V(s), the estimate for a state s, as episodes come in. After only three, "
+        "the Cafe looks better than the Desk. Is that just luck?"
     )
     states = ["Desk", "Cafe"]
     shown = true if is_done else None

@@ -1,6 +1,7 @@
 """The Practice page: a numbered problem, or a question about the sidebar's episodes."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,6 +14,7 @@ from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.display import asset, px, say
 from mcfv.ui.state import data
+from mcfv.ui.state.parameters import checksum
 from mcfv.ui.state.samples import SAMPLES
 from mcfv.ui.state.view import View, current
 
@@ -49,9 +51,10 @@ def page() -> None:
     with right.container(gap="xsmall"):
         answer = _answer_box(view, problem)
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Check my answer", type="primary")  # leaving the box is what sends its text
+            st.button("Check my answer", type="primary", on_click=_hand_in, args=[view])
             wants_hint = st.button("Hint")
-        verdict = marking.show(view, problem, key, answer) if answer.strip() else None
+        is_handed_in = answer.strip() and view.texts[_receipt(view)] == checksum(answer)
+        verdict = marking.show(view, problem, key, answer) if is_handed_in else None
     with hint_place:
         _hint(view, problem, key, verdict, wants_hint)
     with heading:
@@ -149,9 +152,19 @@ def _answer_box(view: View, problem: Problem) -> str:
         view.texts,
         view.practice.answer_name,
         "Your answer, to two decimals or more",
+        then=partial(_hand_in, view),
         placeholder=f"Such as {example}. Or paste your program's output.",
         height=px(72 if view.present else 96),
     )
+
+
+def _hand_in(view: View) -> None:
+    """Only an answer that was sent is marked, and not one that a reload caught half typed."""
+    view.texts[_receipt(view)] = checksum(view.texts[view.practice.answer_name])
+
+
+def _receipt(view: View) -> str:
+    return f"checked-{view.practice.answer_name}"
 
 
 def _hint(
@@ -187,7 +200,9 @@ def _count_solved(view: View, problem: Problem, verdict: Verdict | None) -> None
 def _how_to_check_a_function() -> None:
     with st.popover("Test my function"):
         st.write(
-            "Run this in your own Python, with mcfv installed. It tries your "
-            "`my_function(episodes, gamma)` on small cases and shows the smallest that fails."
+            "This tests a function for **first-visit** values, in your own Python. Install mcfv "
+            "there with `pip install` and the folder or git URL of its source.\n\n"
+            "`my_function(episodes, gamma)` gets lists of (state, reward) pairs, and returns a "
+            "dict of values. You are shown the smallest case that fails."
         )
-        st.code(HOW_TO_CHECK)
+        st.code(HOW_TO_CHECK, wrap_lines=True)

@@ -84,7 +84,7 @@ def _explain(verdict: Verdict, key: int) -> None:
 
 def _finding(finding: Finding) -> None:
     say(finding.title, "strong")
-    say(f"{finding.explanation}\n{finding.place}: {finding.mistaken}.")
+    say(f"{finding.explanation}\n{finding.in_action}")
 
 
 def _offer(view: View, problem: Problem, verdict: Verdict) -> None:

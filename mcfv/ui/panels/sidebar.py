@@ -69,7 +69,8 @@ def _paste(view: View) -> None:
         height=px(200),
         placeholder=next(iter(HINTS.values())),
     )
-    st.button("Use these", type="primary")  # leaving the box is what sends its text
+    # Leaving the box is what sends its text. On a phone, tab.js then shuts the sidebar.
+    st.button("Use these", "to-page", type="primary")
     tab.bring_back_button(view.texts, "episodes")
     if not fits(text):
         st.caption("This text is too long for a link, so the link carries only the settings.")

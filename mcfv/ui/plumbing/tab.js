@@ -79,9 +79,14 @@ function slideZoom() {
   return Math.min(Math.max(1, pixels / 16), 4);
 }
 
-function openSidebarIfAsked({ target }) {
-  if (!target.closest?.(".st-key-to-sidebar button")) return;
-  document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
+function moveSidebarIfAsked({ target }) {
+  if (target.closest?.(".st-key-to-sidebar button")) {
+    document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
+  }
+  const coversPage = innerWidth < 768;
+  if (coversPage && target.closest?.(".st-key-to-page button")) {
+    document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+  }
 }
 
 function start() {
@@ -120,7 +125,7 @@ function start() {
   }
 
   addEventListener("input", onInput, { capture: true });
-  addEventListener("click", openSidebarIfAsked);
+  addEventListener("click", moveSidebarIfAsked);
   addEventListener("resize", onStatus);
   new MutationObserver(onStatus).observe(app, {
     attributeFilter: ["data-test-connection-state", "data-test-script-state"],
@@ -132,7 +137,9 @@ function start() {
     const before = server;
     [server, send] = [data, setTriggerValue];
     if (before === null) {
-      if (Object.keys(texts.all).length) greet(false);
+      // After a reload, what was in the box is newer than the address, even if it was never sent.
+      const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+      if (Object.keys(texts.all).length) greet(isReload);
     } else if (data.session !== before.session) {
       greet(true);
     } else if (data.greetings > before.greetings) {

@@ -91,7 +91,7 @@ class Text:
 
     def write(self, view: View) -> Query:
         text = view.texts[self.key]
-        return {self.check: [_checksum(text)], self.key: [text]} if text and fits(text) else {}
+        return {self.check: [checksum(text)], self.key: [text]} if text and fits(text) else {}
 
     def read(self, view: View, query: Query) -> None:
         text = _only(query, self.key)
@@ -99,7 +99,7 @@ class Text:
             view.texts.displace(self.key, text)
         if len(quote_plus(text)) > _MAX_TEXT_OPENED:
             raise ValueError(f"Its text is over the {MAX_TEXT:,} characters that a link can carry.")
-        if self.check in query and _only(query, self.check) != _checksum(text):
+        if self.check in query and _only(query, self.check) != checksum(text):
             raise ValueError("Its text was cut short or changed after the link was made.")
 
 
@@ -160,5 +160,5 @@ def _only(query: Query, key: str) -> str:
     return texts[0]
 
 
-def _checksum(text: str) -> str:
+def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
