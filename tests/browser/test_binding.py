@@ -98,6 +98,9 @@ def test_a_run_that_the_tab_never_sees_resets_nothing(page, wire):
     wire.open("/compare?sample=two-episodes&gamma=1.0&log=1", then_withhold=["delta"])
     click(page, "Explore")
     wire.wait_for_run(2)
+    expect(page.locator(".st-key-top-bar")).to_have_count(0)
+    expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.wait_for_timeout(1000)  # for the key to be listened to again
     wire.withholds = ()
     page.keyboard.press("r")  # Streamlit's key for a rerun: the links went with the old page
     expect(page.get_by_role("switch", name="Log axis")).to_be_checked()

@@ -100,6 +100,7 @@ function drawPanels(panels, data) {
     for (const line of lines) add(panel, "div", "line", line);
     const fit = Math.max(panel.clientWidth / panel.scrollWidth, 0.75);
     if (fit < 1) panel.style.fontSize = `${fit - 0.01}em`;
+    panel.style.whiteSpace = "pre-wrap"; // for what is still too long
   }
 }
 
