@@ -77,10 +77,12 @@ def test_arrow_keys_move_it_and_a_clicker_does_not(page, slider):
 
 def test_on_a_slide_a_clicker_that_sends_arrows_does_not_move_it_either(page):
     page.goto(LINK + "&present=1&subject=chart")
-    page.get_by_role("slider").click()
-    expect(page).to_have_url(re.compile(r"gamma=0\.5"))
+    slider = page.get_by_role("slider")
+    slider.click()  # near the middle, though the page may still be taking its size
+    clicked = slider.input_value()
+    expect(page).to_have_url(re.compile(re.escape(f"gamma={clicked}&")))
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("slider")).to_have_value("0.5")
+    expect(slider).to_have_value(clicked)
 
 
 def test_it_works_after_the_server_restarts(page, slider, restart):

@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -27,4 +28,6 @@ def test_a_run_is_sent_when_it_ends_and_a_slow_one_on_the_way():
         await asyncio.sleep(0.3)
         assert sent == [accept, start, end, start]
 
-    asyncio.run(send_runs_whole(app)({"type": "websocket"}, None, browser))
+    with ThreadPoolExecutor(1) as thread:  # Playwright keeps a loop running in this one
+        run = send_runs_whole(app)({"type": "websocket"}, None, browser)
+        thread.submit(asyncio.run, run).result()
