@@ -337,6 +337,7 @@ def test_takes_gamma_from_the_text(text, expected):
             "A+1 -> B-2 -> end\nB+0.5 -> ...",
             "[[('A', 1), ('B', -2)], [('B', 0.5), ...]]",
         ),
+        ("Skipped line 2", "[('A', 1), ('B', -2)]\n#('C', 3)]\n[('B', 0.5)]"),
         ("read as terminal", "A, 1, B, -2\nB, 0.5, A"),
         ("put together by", "ep,t,state,reward\n1,0,A,1\n2,0,B,0.5\n1,1,B,-2"),
         ('in the order of "t"', "ep,t,state,reward\n1,1,B,-2\n1,0,A,1\n2,0,B,0.5"),

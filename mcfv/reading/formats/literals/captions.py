@@ -22,7 +22,7 @@ from mcfv.spelling import ARROW
 
 _IS_WORD = np.array([byte < 128 and (chr(byte).isalnum() or byte == 95) for byte in range(256)])
 _STEPS_OUTSIDE = rf"(?m)^[^=:\n]*(?:\w,[ \t]*[-+]?[\d.]+[ \t]*(?:,|$)|\d *(?:{ARROW}).)[^=:\n]*$"
-_STEP_IN_A_COMMENT = r"\[[(\[].*, *-?\d"
+_STEP_IN_A_COMMENT = r"\[[(\[].*, *-?\d|, *-?[\d.]+[)\]]\]"
 _COUNT_AFTER = r"^[ \t]*\(?(?:[x×] ?\d+\)?[ \t]*(?:\n|$)|(?:repeated )?\d+ times)"
 _COUNT_BEFORE = r"\d+ ?(?:[x×]|times)[ :]*$|(?i:episodes?) \d+ ?[-–] ?\d+"
 
