@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.actions import LINES
 from tests.browser.processes import free_port, running
 
-BUDGET = 600 * 2**20  # less than the real one, so that a few visits would exceed it
+BUDGET = 700 * 2**20  # less than the real one, so that a few visits would exceed it
 START = f"""
 from mcfv.ui.plumbing import housekeeping
 housekeeping.BUDGET = {BUDGET}

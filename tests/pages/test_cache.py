@@ -15,7 +15,7 @@ def visit(monkeypatch):
 
     def visit(held, key, job="Test"):
         monkeypatch.setattr(cache, "_held", lambda: held)
-        return cache.cached(job, key, partial(compute, key), lambda _: cache.BUDGET // 2)
+        return cache.cached(job, key, partial(compute, key), lambda _: cache.MOST_BYTES // 2)
 
     visit.computed = []
     return visit

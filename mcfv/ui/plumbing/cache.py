@@ -17,6 +17,9 @@ from mcfv.ui.plumbing.housekeeping import BUDGET, make_room, return_freed_memory
 
 T = TypeVar("T")
 
+MOST_BYTES = BUDGET // 2
+"""The rest of the budget is for the server itself, for uploads, and for jobs under way."""
+
 
 class _Entry:
     def __init__(self) -> None:
@@ -84,11 +87,11 @@ def _hold(job: str, key: Hashable) -> _Entry:
 
 
 def _evict() -> None:
-    """Drop the least recently used values that exceed the budget, but never this visitor's own."""
+    """Drop the least recently used values past the limit, but never this visitor's own."""
     with _lock:
         entries = sorted(_entries.values(), key=lambda entry: -entry.used)
     total, own = 0, _held().values()
     for entry in entries:
         total += entry.size
-        if total > BUDGET and entry not in own:
+        if total > MOST_BYTES and entry not in own:
             entry.value, entry.size = None, 0
