@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from mcfv.arithmetic import DEFAULT_NOTATION, Notation, abridged, exact, number, symbol, value_of
+from mcfv.arithmetic import DEFAULT_NOTATION, Notation, exact, number, symbol, value_of
 from mcfv.episodes import count
 from mcfv.practice.problems import Problem
 from mcfv.practice.verdict import Verdict, listed
 
-_SUPER = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_HINTS = 50
 _MOST_RETURNS = 4
 
@@ -16,7 +15,7 @@ _MOST_RETURNS = 4
 def hints_for(
     problem: Problem, verdict: Verdict | None = None, notation: Notation = DEFAULT_NOTATION
 ) -> list[str]:
-    """The steps still to do, in order, to be shown one at a time. They hold the states' names."""
+    """The steps still to do, in order, to be given one at a time. They hold the states' names."""
     done = {mark.name for mark in verdict.marks if mark.status == "right"} if verdict else set()
     steps = _for_returns if problem.task == "returns" else _for_values
     return list(islice(steps(problem, done, notation), _MOST_HINTS))
@@ -57,13 +56,7 @@ def _for_values(problem: Problem, done: set[str], notation: Notation) -> Iterato
 
 
 def _return_from(problem: Problem, episode: int, k: int, notation: Notation) -> str:
-    left = int(problem.episodes.lengths[episode - 1]) - k
-    if left == 1:
-        return f"In episode {episode}, nothing follows step {k}, so {symbol('G', k)} is its reward."
-
-    def term(i: int) -> str:
-        power = str(i).translate(_SUPER) if i > 1 else ""
-        return f"γ{power}·{notation.reward(k + i)}" if i else notation.reward(k)
-
-    terms = " + ".join(abridged(term, left, 5))
-    return f"In episode {episode}, work out {symbol('G', k)} = {terms}."
+    last, name = int(problem.episodes.lengths[episode - 1]) - 1, symbol("G", k)
+    if k == last:
+        return f"In episode {episode}, nothing follows step {k}, so {name} is its reward."
+    return f"In episode {episode}, work back from step {last} to {name}, with {notation.rule}."

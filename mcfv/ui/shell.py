@@ -17,13 +17,13 @@ from mcfv.ui.state.view import View, current
 def run() -> None:
     # The icon is an emoji because a Material one is fetched from another host.
     st.set_page_config("mcfv: Monte Carlo prediction", "🎲", layout="wide")
-    pages = [
-        st.Page(explore.page, title="Explore", default=True),
-        st.Page(learn.page, title="Learn", url_path="learn"),
-        st.Page(compare.page, title="Compare", url_path="compare"),
-        st.Page(practice.page, title="Practice", url_path="practice"),
-    ]
-    page = st.navigation(pages, position="hidden")
+    pages = st.session_state["pages"] = {
+        "explore": st.Page(explore.page, title="Explore", default=True),
+        "learn": st.Page(learn.page, title="Learn", url_path="learn"),
+        "compare": st.Page(compare.page, title="Compare", url_path="compare"),
+        "practice": st.Page(practice.page, title="Practice", url_path="practice"),
+    }
+    page = st.navigation(list(pages.values()), position="hidden")
     housekeeping.start()
     housekeeping.settle()
     binding.start_run()
@@ -48,12 +48,12 @@ def run() -> None:
     binding.forget_others()
 
 
-def _top_bar(view: View, pages: list[st.Page]) -> None:
+def _top_bar(view: View, pages: dict[str, st.Page]) -> None:
     """On a phone, Streamlit's own bar would hide the pages in the sidebar."""
     with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         title = f'<h1 class="mcfv-title on-{view.page}">Monte Carlo prediction</h1>'
         st.html(title, width="content")
-        for page in pages:
+        for page in pages.values():
             st.page_link(page)
         st.toggle("Present", **bound(view, "present"))
 

@@ -17,7 +17,6 @@ def test_from_the_first_problem_to_solved_and_into_explore(page):
     assert "3.125" not in page.content()
     click(page, "What should happen")
     expect(page.get_by_text("G = −3.125")).to_be_visible()
-    page.keyboard.press("Escape")
     check(page, "-3.125, -0.25, 3.5, 5")
     expect(page.get_by_text("1 problem solved")).to_be_visible()
     explore = page.get_by_role("link", name="Open in Explore").get_attribute("href")

@@ -100,10 +100,10 @@ def test_a_link_about_episodes_opens_on_them(app, link):
     assert "72 more episodes" in app("practice", **link).text
 
 
-def test_hints_come_one_a_click_in_the_chosen_notation_and_skip_what_is_right(app):
-    page = app("practice", level="1", problem="1", notation="t")
+def test_hints_add_up_in_the_chosen_notation_and_skip_what_is_right(app):
+    page = app("practice", level="1", problem="1").set("For hints", "t")
     assert "G₃ = R₄" in page.click("Hint").text
-    assert ("G₂ = R₃" in page.click("Hint").text, "G₃ = R₄" in page.text) == (True, False)
+    assert ("G₂ = R₃" in page.click("Hint").text, "G₃ = R₄" in page.text) == (True, True)
     assert "Hint" not in page.set("Your answer", "G3 = 5, G2 = 3.5").text
     assert "Hint 1: Now step 1" in page.click("Hint").text
     assert "Rₜ₊₁" in page.set("Show the worked", True).text

@@ -98,8 +98,8 @@ def test_hints_go_on_from_what_is_right():
     problem = own(CLASSIC, 1)
     assert hints_for(problem, problem.check("A = 1")) == [
         "For B, count the first visit in each episode: step 2 of episode 1, step 0 of episode 2.",
-        "In episode 1, work out G₂ = R₂ + γ·R₃ + γ²·R₄.",
-        "In episode 2, work out G₀ = R₀ + γ·R₁ + γ²·R₂.",
+        "In episode 1, work back from step 4 to G₂, with Gₖ = Rₖ + γ·Gₖ₊₁.",
+        "In episode 2, work back from step 2 to G₀, with Gₖ = Rₖ + γ·Gₖ₊₁.",
         "V(B) is the mean of its 2 returns.",
     ]
 

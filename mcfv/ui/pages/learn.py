@@ -5,10 +5,9 @@ from functools import partial
 import streamlit as st
 
 from mcfv.ui.lessons import steps
-from mcfv.ui.pages import explore, practice
 from mcfv.ui.plumbing.display import asset
 from mcfv.ui.state.learn import LESSONS
-from mcfv.ui.state.view import View, current
+from mcfv.ui.state.view import View, current, page_named
 
 
 def page() -> None:
@@ -57,7 +56,7 @@ def _next(view: View, is_done: bool) -> None:
 def _leave(view: View, is_done: bool) -> None:
     if st.button("Solve a problem", type="primary" if is_done else "secondary", width="stretch"):
         view.practice.level, view.practice.problem = 3, 1
-        st.switch_page(st.Page(practice.page, url_path="practice"))
+        st.switch_page(page_named("practice"))
     if st.button("Use my own episodes", "to-sidebar", width="stretch"):  # tab.js opens the sidebar
         view.switch_to("paste")
-        st.switch_page(st.Page(explore.page, default=True))
+        st.switch_page(page_named("explore"))

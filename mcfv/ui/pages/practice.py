@@ -1,15 +1,15 @@
 """The Practice page: a numbered problem, or a question about the sidebar's episodes."""
 
 from collections.abc import Hashable
+from contextlib import AbstractContextManager
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mcfv.episodes import count
 from mcfv.practice import HOW_TO_CHECK, LEVELS, TASKS, Problem, Verdict, hints_for
 from mcfv.practice.links import LOCAL_APP
-from mcfv.ui.panels import controls, handouts, marking, solution
+from mcfv.ui.panels import about, controls, handouts, marking, solution
 from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.display import asset, px, say
@@ -68,6 +68,8 @@ def page() -> None:
             st.link_button("Open in Explore", link, icon=":material/open_in_new:")
         if not view.present:
             _how_to_check_a_function()
+            with st.popover("Notation"):
+                about.choose_notation(view, "For hints, solutions and handouts")
     if wants_solution:
         solution.show(problem, view.notation)
 
@@ -108,7 +110,7 @@ def _heading(view: View) -> None:
         st.button("Use my episodes", type="tertiary", on_click=practice.leave_problem)
 
 
-def _question(view: View, heading: DeltaGenerator) -> tuple[Problem, Hashable] | None:
+def _question(view: View, heading: AbstractContextManager[None]) -> tuple[Problem, Hashable] | None:
     """The problem, and a key that is equal for equal problems."""
     practice = view.practice
     if practice.problem is not None:
@@ -117,7 +119,10 @@ def _question(view: View, heading: DeltaGenerator) -> tuple[Problem, Hashable] |
     loaded = data.get(view)
     if loaded is None:
         return None
-    place = heading.popover("Change the question") if view.present else st.container()
+    place = st.container()
+    if view.present:
+        with heading:
+            place = st.popover("Change the question")
     with place, controls.row():
         st.selectbox(
             "I am computing",
@@ -170,20 +175,23 @@ def _receipt(view: View) -> str:
 def _hint(
     view: View, problem: Problem, key: Hashable, verdict: Verdict | None, wants_next: bool
 ) -> None:
-    """One hint a click. They start again when the steps left to do change."""
+    """One more hint a click. They start again when the steps left to do change."""
     practice = view.practice
     if not (wants_next or practice.hints):
         return
     hints = hints_for(problem, verdict, view.notation)
-    if practice.hints_about != (about := (key, tuple(hints))):
-        practice.hints, practice.hints_about = 0, about
-    if wants_next and not hints:
-        say("There is nothing left to do.", "small")
-    elif wants_next:
-        practice.hints = practice.hints % len(hints) + 1
-    if practice.hints:
+    if practice.hints_about != (subject := (key, tuple(hints))):
+        practice.hints, practice.hints_about = 0, subject
+    if wants_next:
+        practice.hints += 1
+    lines = [f"Hint {i}: {hint}" for i, hint in enumerate(hints[: practice.hints], 1)]
+    if view.present:
+        lines = lines[-1:]  # a slide has no room for more
+    if practice.hints > len(hints):
+        lines.append("There are no more hints." if hints else "There is nothing left to do.")
+    if lines:
         with st.container(key="hint"):
-            say(f"Hint {practice.hints}: {hints[practice.hints - 1]}")
+            say("\n".join(lines))
 
 
 def _count_solved(view: View, problem: Problem, verdict: Verdict | None) -> None:

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from mcfv.arithmetic import NOTATIONS
-from mcfv.ui.pages import learn
 from mcfv.ui.plumbing.binding import bound
-from mcfv.ui.state.view import View
+from mcfv.ui.state.view import View, page_named
 
 _HOW_IT_WORKS = r"""
 **The return** from a step is its reward plus the discounted return from the next step, and is 0
@@ -36,8 +35,7 @@ def opening_line(view: View) -> None:
             "**How good is each state?** Its value V(s) is the reward to expect from there on.",
             width="content",
         )
-        to_learn = st.Page(learn.page, title="Learn", url_path="learn")
-        st.page_link(to_learn, label=":primary[New to this? Learn it in ten minutes]")
+        st.page_link(page_named("learn"), label=":primary[New to this? Learn it in ten minutes]")
         if view.source in ("sample", "world"):  # tab.js opens the sidebar for it
             st.button(
                 "Use my own episodes",
@@ -53,10 +51,14 @@ def how_it_works(view: View) -> None:
     with st.expander("How it works"):
         text = _HOW_IT_WORKS.replace("<k>", notation.index)
         st.markdown(text.replace("<reward>", notation.reward_index))
-        st.radio(
-            "Notation",
-            list(NOTATIONS),
-            format_func=lambda name: NOTATIONS[name].rule,
-            horizontal=True,
-            **bound(view, "notation_name"),
-        )
+        choose_notation(view)
+
+
+def choose_notation(view: View, label: str = "Notation") -> None:
+    st.radio(
+        label,
+        list(NOTATIONS),
+        format_func=lambda name: NOTATIONS[name].rule,
+        horizontal=True,
+        **bound(view, "notation_name"),
+    )

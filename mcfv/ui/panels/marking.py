@@ -66,16 +66,15 @@ def _explain(verdict: Verdict, key: int) -> None:
     if verdict.mistakes:
         first, *others = verdict.mistakes
         _finding(first)
-        with st.container(horizontal=True, gap="xsmall"):
-            # Its content is sent only once it is open, and another answer closes it.
-            right = st.popover("What should happen", key=f"right-{key}", on_change="rerun")
-            if right.open:
-                with right:
-                    say(f"{first.place}: {first.right}.")
-            if others:
-                with st.popover(f"{count(len(others), 'other mistake')} would fit"):
-                    for finding in others:
-                        _finding(finding)
+        with st.container(horizontal=True):  # the keys make another answer switch these off
+            wants_right = st.toggle("What should happen", key=f"right-{key}")
+            label = f"{count(len(others), 'other mistake')} would fit"
+            wants_others = others and st.toggle(label, key=f"others-{key}")
+        if wants_right:
+            say(f"{first.place}: {first.right}.")
+        if wants_others:
+            for finding in others:
+                _finding(finding)
     elif verdict.status == "wrong" and verdict.other_gamma is None:
         say("Take a hint, or compare the worked solution with yours, a line at a time.")
     for note in verdict.notes:

@@ -94,3 +94,9 @@ class View:
 def current() -> View:
     view: View = st.session_state["view"]
     return view
+
+
+def page_named(name: str) -> st.Page:
+    """For a link or a switch from one page to another, which then need not import it."""
+    page: st.Page = st.session_state["pages"][name]
+    return page
