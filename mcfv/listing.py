@@ -9,7 +9,8 @@ from mcfv.arithmetic import abridged, exact, number
 from mcfv.estimation import Estimate
 from mcfv.walkthrough import Cursor
 
-SOURCE = tuple(inspect.getsource(textbook.first_visit).splitlines())
+SOURCE = tuple(line for line in inspect.getsource(textbook).splitlines()[1:] if line)
+"""The whole file, so that a copy runs, less its title and its blank lines."""
 
 FIRST_VISIT_ONLY = frozenset(i for i, line in enumerate(SOURCE) if "seen" in line)
 """The places of the lines without which the loop counts every visit."""

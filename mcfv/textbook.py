@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 
-Episode = list[tuple[object, float]]
-Values = dict[object, float]
+Episode = list[tuple[str, float]]
 
 
-def first_visit(episodes: list[Episode], gamma: float) -> Values:
-    """An episode lists (state, reward) pairs."""
+def first_visit(episodes: list[Episode], gamma: float) -> dict[str, float]:
     returns = defaultdict(list)
     for episode in episodes:
         G = [0.0] * (len(episode) + 1)

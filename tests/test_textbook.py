@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from mcfv import estimate
-from mcfv.listing import SOURCE, moment
+from mcfv.listing import SOURCE, line_of, moment
 from mcfv.textbook import first_visit
 from mcfv.walkthrough import Cursor
 from tests import oracle
@@ -18,6 +18,12 @@ def test_the_loop_is_short_and_comes_with_a_bare_import():
     assert len(SOURCE) < 20
     code = "import mcfv; assert mcfv.textbook.first_visit([[(0, 1), (0, 2)]], 0.5) == {0: 2}"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_code_that_is_shown_runs_by_itself():
+    names = {}
+    exec("\n".join(SOURCE), names)
+    assert names["first_visit"]([[("A", 1), ("A", 2)]], 0.5) == {"A": 2}
 
 
 @given(oracle.EPISODES, oracle.GAMMAS)
@@ -35,7 +41,7 @@ def trace(episodes, gamma):
     def record(frame, event, _):
         if frame.f_code is not first_visit.__code__:
             return None
-        place = frame.f_lineno - frame.f_code.co_firstlineno
+        place = line_of("def ") + frame.f_lineno - frame.f_code.co_firstlineno
         events.append((place, copy.deepcopy(dict(frame.f_locals))))
         return record
 

@@ -69,9 +69,12 @@ def test_returns_are_asked_for_backwards_and_then_follow_gamma(app):
     assert returns_shown(page) == ["G₀ = ?", "G₁ = ?", "G₂ = ?", "G₃ = 12"]
     assert "G₂ = −1 + 0.5 × 12 = 5" in words(page.click("Show me"))
     answer(page, "G1 = 3,5")
-    assert "Gₜ = Rₜ₊₁ + γ·Gₜ₊₁" in answer(page, "3/4")
+    assert "Rₜ₊₁ is the reward on leaving step t" in answer(page, "3/4")
+    assert "Rₖ is the reward on leaving step k" in words(page.set("As a formula", "k"))
     page.set("γ", 1.0)
     assert returns_shown(page) == ["G₀ = 11", "G₁ = 12", "G₂ = 11", "G₃ = 12"]
+    page.click("Clear my answers and start again").click("2")
+    assert "What is G₃" in words(page)
 
 
 @pytest.mark.parametrize(

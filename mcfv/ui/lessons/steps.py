@@ -13,13 +13,16 @@ from mcfv.charts.palette import colours_of
 from mcfv.episodes import count
 from mcfv.estimation import Estimate
 from mcfv.ui.lessons import asking, story
-from mcfv.ui.panels import code, strip
+from mcfv.ui.lessons.asking import Calculation
+from mcfv.ui.lessons.story import Reply
+from mcfv.ui.panels import about, code, strip
 from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import chart, px, say, zoom
-from mcfv.ui.state.learn import Reply
+from mcfv.ui.state.learn import answer_to, keep
 from mcfv.ui.state.view import View
 
 _GAMMA = exact(story.WORLD.gamma)
+_WATCHED = ["Desk", "Cafe"]
 _ENOUGH_EPISODES = 1_000
 _MOST_EPISODES = 20_000
 
@@ -38,7 +41,7 @@ def rules() -> None:
 
 
 def question(view: View) -> bool:
-    learn = view.learn
+    drawn = int(answer_to("drawn") or 0)
     st.markdown(
         "It is exam day, and Sam starts at the Desk. Each place is a **state**, and leaving it "
         "earns points, called a **reward**. Sam's way of choosing where to go, here a coin toss, "
@@ -47,21 +50,22 @@ def question(view: View) -> bool:
     rules()
     st.markdown("One whole day, from start to end, is an **episode**.")
     with st.container(gap="xsmall"):
-        for episode in range(max(learn.drawn - 1, 1), learn.drawn + 1):
-            _episode(story.run(learn.drawn), episode)
+        for episode in range(max(drawn - 1, 1), drawn + 1):
+            _episode(story.run(drawn), episode)
     st.button(
-        "Draw another episode" if learn.drawn else "Draw an episode",
+        "Draw another episode" if drawn else "Draw an episode",
         key="learn-draw",
-        type="primary" if learn.drawn < 2 else "secondary",
-        on_click=lambda: setattr(learn, "drawn", learn.drawn + 1),
+        type="primary" if drawn < 2 else "secondary",
+        on_click=keep,
+        args=["drawn", drawn + 1],
     )
-    if learn.drawn < 2:
+    if drawn < 2:
         return False
     replies = {
         "The Desk": Reply("Yes. It costs a point now, but it can lead straight to the Exam.", True),
         "The Cafe": Reply("It pays more now, but half the time the day ends with no Exam.", False),
     }
-    if not asking.choice(learn, "better", "Which is the better state to be in?", replies):
+    if not asking.choice("better", "Which is the better state to be in?", replies):
         return False
     st.markdown(
         "A state's **value** is how much reward Sam earns from there on, on average. The "
@@ -71,21 +75,20 @@ def question(view: View) -> bool:
 
 
 def returns(view: View) -> bool:
-    learn, result = view.learn, story.run()
-    states = _states(result)
-    names = [symbol("G", k) for k in range(len(states))]
-    found = [k for k, name in enumerate(names) if learn.is_settled(name)]
+    result = story.run()
+    asked = [_return_to_find(result, k) for k in range(len(_states(result)))]
+    found = [k for k, calculation in enumerate(asked) if calculation.is_settled()]
     st.markdown(
         "Each stop in an episode is a **step**, numbered from 0. A step's **return**, written G, "
         "is what the rewards from there to the end are worth. It is easiest to work backwards."
     )
-    if len(found) == len(states):
-        _try_gammas(view)
+    if len(found) == len(asked):
+        _try_gammas(view, asked[0].marked())
         return True
 
-    k = len(states) - len(found) - 1
+    k = len(asked) - len(found) - 1
     _episode(result, 1, found=found, chosen=k)
-    asking.reply(learn.replies[names[k + 1]] if found else None)
+    asking.reply(asked[k + 1].marked() if found else None)
     if found:
         st.markdown(
             "Points now are worth more than points later. So for each step of waiting, a reward is "
@@ -93,34 +96,36 @@ def returns(view: View) -> bool:
         )
     else:
         st.empty()  # keeps the box below in its place, and so keeps its focus
-    gain = number(result.returns[k])
-    if found:
-        hint = f"Take the reward after this {states[k]}, and add {_GAMMA} × {names[k + 1]}."
-        numbers = arithmetic.one_step(result, 1, k)
-        working = f"{names[k]} = {numbers} = {gain}: its own reward, plus γ times the next return."
-    else:
-        hint = f"Only one reward is left: the one on the arrow after the {states[k]}."
-        working = f"{names[k]} = {gain}: its own reward, and nothing follows."
-    ask = f"What is {names[k]}, the return from the {states[k]} at step {k}?"
-    asking.number(learn, "returns", names[k], ask, working, hint)
+    asked[k].ask()
     return False
 
 
-def _try_gammas(view: View) -> None:
-    learn, notation = view.learn, view.notation
-    gamma = story.WORLD.gamma if learn.gamma is None else learn.gamma
+def _return_to_find(result: Estimate, k: int) -> Calculation:
+    states, name, gain = _states(result), symbol("G", k), number(result.returns[k])
+    if k + 1 < len(states):
+        hint = f"Take the reward after this {states[k]}, and add {_GAMMA} × {symbol('G', k + 1)}."
+        numbers = arithmetic.one_step(result, 1, k)
+        working = f"{name} = {numbers} = {gain}: its own reward, plus γ times the next return."
+    else:
+        hint = f"Only one reward is left: the one on the arrow after the {states[k]}."
+        working = f"{name} = {gain}: its own reward, and nothing follows."
+    ask = f"What is {name}, the return from the {states[k]} at step {k}?"
+    return Calculation("returns", name, ask, working, hint)
+
+
+def _try_gammas(view: View, last_reply: Reply | None) -> None:
+    tried, notation = answer_to("gamma"), view.notation
+    gamma = float(tried or _GAMMA)
     result = story.run(gamma=gamma)
     _episode(result, 1, found=range(len(_states(result))))
-    asking.reply(learn.replies[symbol("G", 0)] if learn.gamma is None else None)
+    asking.reply(None if tried else last_reply)
+    about.choose_notation(view, "As a formula, which books write in two ways:")
     reward = symbol("R", notation.reward_index)
-    st.markdown(
-        f"As a formula, **{notation.rule}**, where {reward} is the reward on leaving step "
-        f"{notation.index}."
-    )
-    binding = controlled("learn-gamma", gamma, partial(setattr, learn, "gamma"))
+    st.markdown(f"{reward} is the reward on leaving step {notation.index}.")
+    binding = controlled("learn-gamma", gamma, partial(keep, "gamma"))
     st.markdown("**Now move γ. What happens at 0, and at 1?**")
     st.slider("γ", 0.0, 1.0, gamma, 0.1, "γ = %g", label_visibility="collapsed", **binding)
-    if learn.gamma is not None:
+    if tried:
         ends = {
             0.0: "At 0, only a step's own reward counts.",
             1.0: "At 1, every reward counts in full, however late.",
@@ -130,32 +135,32 @@ def _try_gammas(view: View) -> None:
 
 
 def first_visits(view: View) -> bool:
-    learn, result = view.learn, story.run()
+    result = story.run()
     states = _states(result)
+    steps = range(len(states))
     is_first = result.chosen.counted[: len(states)].tolist()
-    to_find = {k for k in range(len(states)) if is_first[k]}
+    taps = [int(k) for k in answer_to("taps").split()]
+    left = sum(1 for k in steps if is_first[k] and k not in taps)
 
     def tap(k: int) -> None:
-        learn.tapped.add(k)
-        if k not in to_find:
-            text = f"Not that one: Sam has been at the {states[k]} before, so it is a repeat."
-        elif left := to_find - learn.tapped:
-            text = f"Yes, Sam's first time at the {states[k]}. {len(left)} to go."
-        else:
-            text = "Right: one return for each state."
-        learn.replies["taps"] = Reply(text, settled=k in to_find)
+        keep("taps", f"{answer_to('taps')} {k}")
 
-    is_done = to_find <= learn.tapped
-    steps = range(len(states))
+    def reply_to(k: int) -> Reply:
+        if not left:
+            return Reply("Right: one return for each state.", True)
+        if is_first[k]:
+            return Reply(f"Yes, Sam's first time at the {states[k]}. {left} to go.", True)
+        return Reply(f"No: Sam has been at the {states[k]} before, so it is a repeat.", False)
+
     st.markdown(
         "Sam was at the Desk twice, so this episode has two returns (G) for it. The method keeps "
         "only one for each state: the return from its **first visit**."
     )
     st.markdown("**Tap each first visit.**")
-    marked, repeat = (steps, is_first.index(False)) if is_done else (learn.tapped, None)
-    _episode(result, 1, None if is_done else tap, found=steps, marked=marked, chosen=repeat)
-    asking.reply(learn.replies.get("taps"))
-    if not is_done:
+    marked, repeat = (taps, None) if left else (steps, is_first.index(False))
+    _episode(result, 1, tap if left else None, found=steps, marked=marked, chosen=repeat)
+    asking.reply(reply_to(taps[-1]) if taps else None)
+    if left:
         return False
     st.markdown(
         "Why skip the repeat? Its rewards, highlighted, are already part of G₀. Counting G₂ "
@@ -166,14 +171,14 @@ def first_visits(view: View) -> bool:
         "A repeat": Reply("No: a repeat is within one episode, and this is a new one.", False),
     }
     return asking.choice(
-        learn, "afresh", "The next episode starts at the Desk too. What is that visit?", replies
+        "afresh", "The next episode starts at the Desk too. What is that visit?", replies
     )
 
 
 def average(view: View) -> bool:
-    learn, result = view.learn, story.run()
-    asked = ["Desk", "Cafe"]
-    done = [state for state in asked if learn.is_settled(state)]
+    result = story.run()
+    asked = [_value_to_find(result, state) for state in _WATCHED]
+    done = [calculation for calculation in asked if calculation.is_settled()]
     is_done = done == asked
     st.markdown(
         "One episode is mostly luck, so take several. The estimate of a state's value, written "
@@ -183,20 +188,23 @@ def average(view: View) -> bool:
     with st.container(gap="xsmall"):
         for episode in range(1, story.BY_HAND + 1):
             _episode(result, episode, found=steps, marked=steps if is_done else ())
-    asking.reply(learn.replies[done[-1]] if done else None)
+    asking.reply(done[-1].marked() if done else None)
     if is_done:
         st.markdown(
             "Episode 2 never reaches the Cafe, so it gives the Cafe no return. Divide by the "
             "number of returns, not of episodes."
         )
         return True
-    state = asked[len(done)]
+    asked[len(done)].ask()
+    return False
+
+
+def _value_to_find(result: Estimate, state: str) -> Calculation:
     name = value_of(state)
     working = f"{name} = {arithmetic.mean(result, state)} = {number(result[state])}."
     hint = f"Add up the G under each episode's first {state}, and divide by how many there are."
     ask = f"What is {name}, the estimate for the {state}?"
-    asking.number(learn, "first", state, ask, working, hint)
-    return False
+    return Calculation("first", state, ask, working, hint)
 
 
 _GUESSES = {
@@ -208,26 +216,25 @@ _GUESSES = {
 
 
 def settling(view: View) -> bool:
-    learn = view.learn
-    result = story.run(story.BY_HAND + learn.added)
+    added, guess = int(answer_to("added") or 0), _GUESSES.get(answer_to("guess"))
+    result = story.run(story.BY_HAND + added)
     n, true = len(result.episodes), story.WORLD.true_values(result.gamma)
     is_done = n >= _ENOUGH_EPISODES
     st.markdown(
         "Each line shows V(s), the estimate for a state s, as episodes come in. After only three, "
         "the Cafe looks better than the Desk. Is that just luck?"
     )
-    states = ["Desk", "Cafe"]
     shown = true if is_done else None
-    chart(convergence(result, states, None, true=shown, zoom=zoom(), height=px(220)))
-    values = " and ".join(f"{value_of(state)} = {number(result[state])}" for state in states)
+    chart(convergence(result, _WATCHED, None, true=shown, zoom=zoom(), height=px(220)))
+    values = " and ".join(f"{value_of(state)} = {number(result[state])}" for state in _WATCHED)
     st.markdown(f"After {count(n, 'episode')}:  \n{values}")
-    if learn.guess is None:
+    if guess is None:
         ask = "Guess: with many more episodes, where will V(Desk) settle?"
-        asking.options(ask, _GUESSES, partial(setattr, learn, "guess"))
+        asking.options("guess", ask, _GUESSES)
         return False
 
     def add(more: int) -> None:
-        learn.added += more
+        keep("added", int(answer_to("added") or 0) + more)
 
     st.markdown(f"**Let's see. Add episodes until there are over {_ENOUGH_EPISODES:,}.**")
     with st.container(horizontal=True, gap="xsmall"):
@@ -235,9 +242,8 @@ def settling(view: View) -> bool:
             is_full = n + more > _MOST_EPISODES
             st.button(f"Add {more:,}", on_click=add, args=[more], disabled=is_full, width="stretch")
     if is_done:
-        said = _GUESSES[learn.guess]
         closing = f"V(Desk) closes in on {number(true['Desk'])}."
-        asking.reply(Reply(f"{closing} {said.text}", said.settled))
+        asking.reply(Reply(f"{closing} {guess.text}", guess.settled))
         st.markdown(
             "The dashed lines are the **true values**, worked out from the rules. The estimates "
             "**converge** to them from episodes alone, and the Desk is the better state after all."
@@ -253,24 +259,23 @@ _LINES = {
 
 
 def whole_method(view: View) -> bool:
-    learn = view.learn
     st.markdown(
-        "1. In each episode, find the **returns**, from the last step back: "
-        f"{view.notation.rule}.\n"
-        "2. Keep the return from each state's **first visit**.\n"
-        "3. **Average** each state's returns.\n\n"
-        "Here is the same in Python. You don't need it to solve a problem."
+        "1. Find each episode's **returns**, last step first.\n"
+        "2. Keep each state's **first visit**.\n"
+        "3. **Average** each state's returns."
     )
-    code.source(listing.line_of(learn.line.removesuffix(" …")) if learn.line else None)
-    asking.options("Which line skips a repeat?", _LINES, partial(setattr, learn, "line"))
-    said = _LINES[learn.line] if learn.line else None
-    asking.reply(said)
+    is_done = asking.choice("line", "In the Python below, which line skips a repeat?", _LINES)
+    line = answer_to("line")
+    code.source(listing.line_of(line.removesuffix(" …")) if line in _LINES else None)
+    with st.expander("Copy the code"):
+        st.code("\n".join(listing.SOURCE))
     st.markdown(
-        "**Your turn.** Problems put each reward after its state. Sam's first episode would be:"
+        "**Your turn.** Problems need no Python, and put each reward after its state. Sam's first "
+        "episode would be:"
     )
     episodes = story.run().episodes
     say(episodes.chain(1, episodes.n_steps), "strong")
-    return said is not None and said.settled
+    return is_done
 
 
 def _states(result: Estimate) -> list[str]:

@@ -1,10 +1,11 @@
 """The one story that the lessons tell, and what they say to a number typed about it."""
 
+from typing import NamedTuple
+
 from mcfv.arithmetic import number
 from mcfv.estimation import Estimate, estimate
 from mcfv.practice import AnswerError, Problem, Task
 from mcfv.practice.typed import Typed
-from mcfv.ui.state.learn import Reply
 from mcfv.worlds import END, Move, World
 
 WORLD = World(
@@ -50,6 +51,13 @@ _REASONS = {
     "divided-by-all-episodes": "That divides by all the episodes, but one that never reaches the "
     "state gives no return, not a 0.",
 }
+
+
+class Reply(NamedTuple):
+    """What a try at a question is told, and whether the question is then over."""
+
+    text: str
+    settled: bool
 
 
 def run(n: int = BY_HAND, gamma: float = WORLD.gamma) -> Estimate:

@@ -6,13 +6,13 @@ import streamlit as st
 
 from mcfv.ui.lessons import steps
 from mcfv.ui.plumbing.display import asset
-from mcfv.ui.state.learn import LESSONS
+from mcfv.ui.state.learn import LESSONS, all_answers, start_again
 from mcfv.ui.state.view import View, current, page_named
 
 
 def page() -> None:
     view = current()
-    lesson = view.learn.lesson
+    lesson = view.lesson
     title, teach = list(steps.STEPS.items())[lesson - 1]
     st.html(f"<style>{asset('lessons/learn.css')}</style>")
     with st.container(key="learn"):
@@ -27,8 +27,10 @@ def page() -> None:
                 _leave(view, is_done)
         if lesson > 1:  # the first has them in its text
             steps.rules()
+        if all_answers():
+            st.button("Clear my answers and start again", type="tertiary", on_click=start_again)
     scroll = st.components.v2.component("mcfv_scroll", js=asset("lessons/scroll.js"))
-    scroll(key="learn-scroll", data={"lesson": lesson, "progress": repr(view.learn)})
+    scroll(key="learn-scroll", data={"lesson": lesson, "progress": repr(all_answers())})
 
 
 def _contents(view: View) -> None:
@@ -36,20 +38,20 @@ def _contents(view: View) -> None:
         for lesson in range(1, LESSONS + 1):
             st.button(
                 str(lesson),
-                type="primary" if lesson == view.learn.lesson else "secondary",
+                type="primary" if lesson == view.lesson else "secondary",
                 width="stretch",
-                on_click=partial(setattr, view.learn, "lesson", lesson),
+                on_click=partial(setattr, view, "lesson", lesson),
             )
 
 
 def _next(view: View, is_done: bool) -> None:
-    lesson = view.learn.lesson
+    lesson = view.lesson
     following = list(steps.STEPS)[lesson].lower()
     st.button(
         f"Next: {following}" if is_done else "Skip ahead ›",
         type="primary" if is_done else "tertiary",
         width="stretch" if is_done else "content",
-        on_click=partial(setattr, view.learn, "lesson", lesson + 1),
+        on_click=partial(setattr, view, "lesson", lesson + 1),
     )
 
 

@@ -1,35 +1,27 @@
-"""What a visitor has done on the Learn page. A link holds only the lesson."""
+"""A learner's answers, by the name of the question. As kept texts, they outlast a reload."""
 
-from dataclasses import dataclass, field
+from mcfv.ui.state.view import current
 
 LESSONS = 6
+_PREFIX = "learn-"
 
 
-@dataclass(frozen=True)
-class Reply:
-    """What a try at a question is told."""
-
-    text: str
-    settled: bool
-    """Whether the question is over, as after a right answer."""
+def answer_to(question: str) -> str:
+    """The latest answer, which is empty until there is one."""
+    return current().texts[_PREFIX + question]
 
 
-@dataclass
-class Learn:
-    lesson: int = 1
-    replies: dict[str, Reply] = field(default_factory=dict)
-    """The latest, by the name of the question."""
-    drawn: int = 0
-    """How many episodes the first lesson has drawn."""
-    gamma: float | None = None
-    """The γ being tried in the second."""
-    tapped: set[int] = field(default_factory=set)
-    """The steps tapped in the third."""
-    guess: str | None = None
-    added: int = 0
-    """How many episodes the fifth has added, after that guess."""
-    line: str | None = None
-    """The line of code last chosen in the sixth."""
+def keep(question: str, answer: object) -> None:
+    current().texts[_PREFIX + question] = str(answer)
 
-    def is_settled(self, question: str) -> bool:
-        return question in self.replies and self.replies[question].settled
+
+def all_answers() -> dict[str, str]:
+    texts = current().texts
+    names = (name for name in texts.versions if name.startswith(_PREFIX) and texts[name])
+    return {name.removeprefix(_PREFIX): texts[name] for name in names}
+
+
+def start_again() -> None:
+    for question in all_answers():
+        keep(question, "")
+    current().lesson = 1

@@ -115,7 +115,7 @@ PARAMETERS: list[Choice | Text] = [
     Choice("present", "present", switch, _always),
     Choice("notation", "notation_name", one_of(NOTATIONS), _always),
     # Learn
-    Choice("lesson", "learn.lesson", between(1, LESSONS), _on("learn"), always=True),
+    Choice("lesson", "lesson", between(1, LESSONS), _on("learn"), always=True),
     # Explore and Compare
     Choice("every", "every", switch, _on("explore", "compare")),
     Choice("log", "log", switch, _on("explore", "compare")),

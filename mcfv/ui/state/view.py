@@ -11,7 +11,6 @@ from mcfv.arithmetic import DEFAULT_NOTATION, NOTATIONS, Notation
 from mcfv.ui.plumbing.texts import Texts
 from mcfv.ui.state.compare import Compare
 from mcfv.ui.state.explore import Explore
-from mcfv.ui.state.learn import Learn
 from mcfv.ui.state.place import Place
 from mcfv.ui.state.practice import Practice
 from mcfv.ui.state.samples import SAMPLES
@@ -42,7 +41,7 @@ class View:
     notation_name: str = DEFAULT_NOTATION.name
 
     explore: Explore = field(default_factory=Explore)
-    learn: Learn = field(default_factory=Learn)
+    lesson: int = 1
     compare: Compare = field(default_factory=Compare)
     practice: Practice = field(default_factory=Practice)
 
