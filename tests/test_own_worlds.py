@@ -218,6 +218,11 @@ def test_a_world_of_ones_own_can_be_repeated():
     assert errors.iloc[-1, 0] == approx(30**0.5 / 20)  # with α = 0, nothing is learned
 
 
+def test_a_diagram_shows_a_fraction_where_a_decimal_would_be_rounded():
+    world = World.parse("start, A, 1\nA, A, 1/3\nA, B, 1/4\nA, end, 5/12\nB, end, 1")
+    assert re.findall("<td>(.*?)</td>", diagram(world)) == ["1/3", "0.25", "5/12", "1"]
+
+
 def test_names_stay_text_in_a_diagram():
     name = '"a\\"]; x -> <b>&\\\\N"'
     dot = diagram(World.parse(f"start, {name}, 1\n{name}, node, 1\nnode, end, 1"))

@@ -19,6 +19,11 @@ Measure: TypeAlias = Literal["spread", "bias", "mse"]
 MEASURES: dict[Measure, str] = {"spread": "Spread", "bias": "Bias", "mse": "Mean squared error"}
 
 _COLOURS = dict(zip(METHODS, PALETTE, strict=False))
+_FAMILIES = {  # a colour for each step size: cool for TD(0), and warm for its usual rival
+    "TD(0)": ("#0072B2", "#009E73", "#56B4E9", "#2F8F9D"),
+    "Every-visit": ("#D55E00", "#E69F00", "#CC79A7", "#A0522D"),
+    "First-visit": ("#8C8C8C", "#999933", "#9467BD", "#D81B60"),
+}
 _CAPTIONS: dict[Measure, str] = {
     "spread": "Lines are the mean estimate, and bands hold the middle 90% of the runs.",
     "bias": "Bias is the mean estimate minus the true value. Bands are its 95% margin.",
@@ -84,7 +89,7 @@ def methods_chart(
 def errors_chart(
     errors: pd.DataFrame, runs: int, log: bool, zoom: float, height: int | None = None
 ) -> tuple[str, Figure]:
-    """The table of `average_errors`: a hue for each method, darker for a smaller α."""
+    """The table of `average_errors`: a line for each method and step size."""
     lines, best = [], []
     methods = errors.columns.unique("method").tolist()
     short = {"First-visit": "MC", "Every-visit": "MC", "TD(0)": "TD"}
@@ -92,8 +97,7 @@ def errors_chart(
         short |= {"First-visit": "First MC", "Every-visit": "Every MC"}
     for method in methods:
         curves = errors.xs(method, axis=1)
-        for place, alpha in enumerate(curves.columns.tolist()):
-            colour = _shade(_COLOURS[method], 0.2 * (place - (len(curves.columns) - 1) / 2))
+        for alpha, colour in zip(curves.columns.tolist(), _FAMILIES[method], strict=False):
             lines.append(Line(f"{short[method]} α={alpha:g}", colour, curves[alpha].to_numpy()))
         last = curves.iloc[-1]
         title = f"{method.lower()} Monte Carlo" if method in MONTE_CARLO else method
@@ -165,13 +169,6 @@ def _with_band(line: Line, low: "pd.Series[float]", high: "pd.Series[float]") ->
 def _rough(x: float) -> str:
     """Three digits, which is all that a mean of random runs is good for."""
     return number(float(f"{x:.3g}"))
-
-
-def _shade(colour: str, light: float) -> str:
-    """A colour mixed with this share of white or, if that is negative, of black."""
-    other = 255 if light > 0 else 0
-    channels = (round(c + abs(light) * (other - c)) for c in bytes.fromhex(colour[1:]))
-    return "#" + bytes(channels).hex()
 
 
 def _reference(name: str, height: float, points: int) -> Line:

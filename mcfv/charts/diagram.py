@@ -4,14 +4,16 @@ Nodes are numbered, and a state's name appears only as escaped text.
 """
 
 import html
+import math
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Hashable
+from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
-from mcfv.arithmetic import number, signed
+from mcfv.arithmetic import number, rounded, signed
 from mcfv.episodes import count
 from mcfv.worlds import END, Move, World
 
@@ -100,12 +102,20 @@ def _arrows(exits: Exits, drawn: list[Hashable]) -> list[str]:
         if move.state is END and len(exits[END]) == 1:
             lines.append(f"{source} -> {target}")
             continue
-        words = number(move.probability)
+        words = _chance(move.probability)
         if move.reward:
             words += f"<br/><b>{signed(move.reward)}</b>"
         label = f'<table border="0"><tr><td>{words}</td></tr></table>'
         lines.append(f"{source} -> {target} [label=<{label}>]")
     return lines
+
+
+def _chance(probability: float) -> str:
+    """A decimal or, where that would be rounded, a simple fraction such as 1/3."""
+    fraction = Fraction(probability).limit_denominator(100)
+    if math.isclose(fraction, probability) and not math.isclose(rounded(probability), probability):
+        return str(fraction)
+    return number(probability)
 
 
 def _text(state: Hashable) -> str:

@@ -15,6 +15,7 @@ from mcfv.charts.text import ems, in_full, is_flat, largest, room_for, ticks, to
 from mcfv.episodes import Episodes, Floats, Ints
 
 _MOST_CELLS_WITH_NUMBERS = 400
+_MOST_VALUES_WITH_THREE_DIGITS = 64
 _MOST_PATH_STEPS = 500
 
 
@@ -111,10 +112,11 @@ def _shades(value: Floats) -> tuple[Floats, pa.Table]:
 
 
 def _in_brief(value: Floats) -> list[str]:
-    """Three digits of the largest value, or as many more as it takes to tell values apart."""
+    """A few digits of the largest value, or as many more as it takes to tell values apart."""
     if is_flat(0, size := largest(value)):
         return ["0"] * len(value)
-    place = math.ceil(math.log10(size) - 1e-9) - 3
+    digits = 3 if len(value) <= _MOST_VALUES_WITH_THREE_DIGITS else 2
+    place = math.ceil(math.log10(size) - 1e-9) - digits
     if not is_flat(value.min(), value.max()):
         place = min(place, math.floor(math.log10(np.ptp(value))) - 1)
     return to_place(value, place)

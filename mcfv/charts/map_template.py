@@ -80,7 +80,8 @@ def _sizes(rows: int, columns: int) -> list[dict[str, str]]:
     sizes = {
         "room_x": "width",
         "room_y": "height",
-        "cell_x": f"min(room_x / {columns}, {MOST_STRETCH} * room_y / {rows})",
+        "stretch": f"max({MOST_STRETCH}, 0.75 * data('frame')[0].number)",  # to fit a number
+        "cell_x": f"min(room_x / {columns}, stretch * room_y / {rows})",
         "cell_y": f"min(room_y / {rows}, {MOST_STRETCH} * room_x / {columns})",
         "cell": "min(cell_x, cell_y)",
         "map_width": f"cell_x * {columns}",

@@ -1,5 +1,6 @@
 """First-visit, every-visit or TD(0)? The three methods on the same episodes."""
 
+from collections import Counter
 from functools import partial
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from mcfv.arithmetic import exact, number
 from mcfv.charts.comparisons import methods_chart
 from mcfv.charts.text import largest
-from mcfv.episodes import count
+from mcfv.episodes import Episodes, count
 from mcfv.experiments import compare_methods
 from mcfv.ui.pages.compare import frame
 from mcfv.ui.panels import by_state, controls, exports
@@ -16,6 +17,8 @@ from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import fill_height, px, say, zoom
 from mcfv.ui.state.data import Data
 from mcfv.ui.state.view import View
+
+_MOST_STEPS_LISTED = 12
 
 
 def show(view: View, loaded: Data) -> None:
@@ -52,6 +55,7 @@ def show(view: View, loaded: Data) -> None:
     learners = "Each method" if choices.constant else "TD(0)"
     how = f"{learners} starts from {number(view.start)} and takes steps of α = {choices.alpha:g}."
     luck = " This is one run: “Which learns faster?” averages many." if errors else ""
+    _list_if_few(loaded.episodes, ";   " if view.present else "\n")
     frame.answer(sentence, figure, how + luck)
     frame.cut_off_note(loaded, "first")
     if view.present:
@@ -71,3 +75,10 @@ def show(view: View, loaded: Data) -> None:
         "if these episodes were replayed for ever.",
         "small",
     )
+
+
+def _list_if_few(episodes: Episodes, between: str) -> None:
+    if episodes.n_steps <= _MOST_STEPS_LISTED:
+        chains = Counter(episodes.chain(i + 1, _MOST_STEPS_LISTED) for i in range(len(episodes)))
+        listed = (f"{count(n, 'episode')} of {chain}" for chain, n in chains.items())
+        say(between.join(listed), "episodes")
