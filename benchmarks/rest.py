@@ -14,8 +14,8 @@ import pandas as pd
 import mcfv
 from benchmarks.common import MCFV, PROGRAMS, as_csv, best, make_episodes, serving
 from benchmarks.visitor import Visitor
-from mcfv import export
 from mcfv.reading import load
+from mcfv.results import export
 
 INPUTS = {
     "200 steps": (3, 12, 6, 200),

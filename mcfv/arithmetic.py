@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mcfv.basics.rounding import number
 from mcfv.episodes import Floats
 from mcfv.estimation import Estimate
-from mcfv.rounding import decimals as decimals
-from mcfv.rounding import number as number
-from mcfv.rounding import rounded as rounded
-from mcfv.rounding import signed as signed
 
 _SUB = str.maketrans("0123456789kt+", "₀₁₂₃₄₅₆₇₈₉ₖₜ₊")
 _SUPER = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -116,7 +116,7 @@ def _serve(args: argparse.Namespace) -> int:
 def _estimate(args: argparse.Namespace) -> int:
     from mcfv.estimation import estimate
     from mcfv.exercise import summary_line
-    from mcfv.export import to_csv
+    from mcfv.results.export import to_csv
 
     result = estimate(*_read(args), args.visits)
     if args.format == "csv":

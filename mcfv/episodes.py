@@ -4,30 +4,28 @@ An episode is a list of steps (S₀, R₀) … (S_T, R_T), where R_k is the rewa
 leaving S_k. Sutton & Barto call the same number R_{k+1}.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mcfv.arrays import Flags as Flags
-from mcfv.arrays import Floats as Floats
-from mcfv.arrays import Ints as Ints
-from mcfv.arrays import text_index
+from mcfv.basics.arrays import Flags as Flags
+from mcfv.basics.arrays import Floats as Floats
+from mcfv.basics.arrays import Ints as Ints
+from mcfv.basics.arrays import text_index
+from mcfv.basics.pairs import Labeller, flatten
+from mcfv.basics.pairs import Pairs as Pairs
+from mcfv.basics.progress import Progress as Progress
+from mcfv.basics.rounding import signed
 from mcfv.errors import EpisodeError as EpisodeError
 from mcfv.errors import bad_reward
 from mcfv.labels import label_of, place_of, state_order
-from mcfv.pairs import Labeller, flatten
-from mcfv.pairs import Pairs as Pairs
 from mcfv.preview import MOST_ROWS, html_table
-from mcfv.rounding import signed
 from mcfv.visits import Counting, Visits, choose_visits
-
-Progress: TypeAlias = Callable[[float], None]
-"""Told now and then what share of a long job is done, from 0 to 1."""
 
 MAX_STEPS = 5_000_000
 """The most steps that a file or a simulation may hold."""

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from mcfv.episodes import Episodes, Flags, Floats, Ints, check_gamma
 from mcfv.inputs import Data, as_episodes
-from mcfv.intervals import intervals, spread_by_state
-from mcfv.notes import bias_note, no_answer_note, withheld_note
 from mcfv.preview import MOST_ROWS, html_table
 from mcfv.returns import discounted_returns
+from mcfv.uncertainty.intervals import intervals, spread_by_state
+from mcfv.uncertainty.notes import bias_note, no_answer_note, withheld_note
 from mcfv.visits import Counting, Visits
 
 if TYPE_CHECKING:
-    from mcfv.completion import Completion
+    from mcfv.uncertainty.completion import Completion
 
 DEFAULT_GAMMA = 0.99
 
@@ -133,7 +133,9 @@ class Estimate:
         """What cutting episodes off did to the values, or None if no episode was cut off."""
         if not self.episodes.cut_off.any():
             return None
-        from mcfv.completion import complete  # slow to import, and most data never needs it
+        from mcfv.uncertainty.completion import (
+            complete,  # slow to import, and most data never needs it
+        )
 
         steps, _ = self.chosen.before(self.seen)
         return complete(self.episodes, self.gamma, steps, *self.means())

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from mcfv.basics.pairs import Labeller
 from mcfv.episodes import EpisodeError, Episodes
 from mcfv.labels import label_of
-from mcfv.pairs import Labeller
 from mcfv.reading import Ambiguous, read
 from mcfv.reading.text.words import role_of
 

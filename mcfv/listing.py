@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mcfv import textbook
-from mcfv.arithmetic import abridged, exact, number
+from mcfv.arithmetic import abridged, exact
+from mcfv.basics.rounding import number
 from mcfv.estimation import Estimate
-from mcfv.walkthrough import Cursor
+from mcfv.results.walkthrough import Cursor
 
 SOURCE = tuple(line for line in inspect.getsource(textbook).splitlines()[1:] if line)
 """The whole file, so that a copy runs, less its title and its blank lines."""

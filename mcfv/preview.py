@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from mcfv.rounding import number
+from mcfv.basics.rounding import number
 
 MOST_ROWS = 10
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mcfv.arrays import Flags, Ints, narrow
+from mcfv.basics.arrays import Flags, Ints, narrow
 
 Counting: TypeAlias = Literal["first", "every"]
 

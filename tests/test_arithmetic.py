@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from mcfv import estimate
-from mcfv.arithmetic import NOTATIONS, average_equations, number, return_equations, rounded
+from mcfv.arithmetic import NOTATIONS, average_equations, return_equations
+from mcfv.basics.rounding import number, rounded
 from tests.oracle import CLASSIC
 
 

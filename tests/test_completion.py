@@ -10,8 +10,8 @@ from pytest import approx
 
 from mcfv import Episodes, estimate
 from mcfv.arithmetic import return_equations
-from mcfv.curves import band
-from mcfv.export import to_json
+from mcfv.results.curves import band
+from mcfv.results.export import to_json
 from tests import oracle
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import mcfv
-from mcfv.curves import band, curves, thin
+from mcfv.results.curves import band, curves, thin
 from tests import oracle
 
 VISITS = st.sampled_from(["first", "every"])

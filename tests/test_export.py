@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mcfv
-from mcfv.export import to_csv, to_json
 from mcfv.labels import clean_label
+from mcfv.results.export import to_csv, to_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

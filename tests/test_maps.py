@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from mcfv import WORLDS, estimate
+from mcfv.basics.layout import Layout
 from mcfv.charts.grid import grid_of, takes_width
 from mcfv.charts.heatmap import heat_maps, path_of
-from mcfv.layout import Layout
 
 
 def drawn(labels, names=(), layout=None):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from mcfv import Episodes, estimate
-from mcfv.td import batch_td, learn, monte_carlo_updates, td_updates
+from mcfv.experiments.td import batch_td, learn, monte_carlo_updates, td_updates
 from tests import oracle
 
 

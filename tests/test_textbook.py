@@ -9,8 +9,8 @@ from pytest import approx
 
 from mcfv import estimate
 from mcfv.listing import SOURCE, line_of, moment
+from mcfv.results.walkthrough import Cursor
 from mcfv.textbook import first_visit
-from mcfv.walkthrough import Cursor
 from tests import oracle
 
 

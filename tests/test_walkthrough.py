@@ -1,5 +1,5 @@
 from mcfv import Episodes
-from mcfv.walkthrough import Cursor
+from mcfv.results.walkthrough import Cursor
 
 START = Cursor(Episodes.from_pairs([[("A", 1), ("B", 2)], [("A", 3)]]), 1, 0)
 

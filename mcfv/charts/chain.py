@@ -3,7 +3,8 @@
 from html import escape
 from typing import NamedTuple
 
-from mcfv.arithmetic import DEFAULT_NOTATION, Notation, number, signed, symbol
+from mcfv.arithmetic import DEFAULT_NOTATION, Notation, symbol
+from mcfv.basics.rounding import number, signed
 from mcfv.charts.palette import PAPER, PRINT_INK, colours_of, ink_on
 from mcfv.charts.pictures import title_of
 from mcfv.charts.text import ems, for_xml, short_names

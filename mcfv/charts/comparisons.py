@@ -6,7 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mcfv.arithmetic import exact, number, value_of
+from mcfv.arithmetic import exact, value_of
+from mcfv.basics.rounding import number
 from mcfv.charts.figure import Figure
 from mcfv.charts.line_template import Axes
 from mcfv.charts.lines import Line, line_chart

@@ -9,9 +9,9 @@ from mcfv.charts.figure import Figure
 from mcfv.charts.lines import Axes, Line, line_chart
 from mcfv.charts.palette import colours_of
 from mcfv.charts.text import in_full
-from mcfv.curves import band, curves, running_mean, thin
 from mcfv.episodes import Ints
 from mcfv.estimation import Estimate
+from mcfv.results.curves import band, curves, running_mean, thin
 
 MOST_DOTS = 400
 

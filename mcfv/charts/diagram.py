@@ -13,7 +13,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
-from mcfv.arithmetic import number, rounded, signed
+from mcfv.basics.rounding import number, rounded, signed
 from mcfv.episodes import count
 from mcfv.worlds import END, Move, World
 

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from mcfv.basics.layout import Layout
 from mcfv.episodes import Ints
 from mcfv.labels import state_order
-from mcfv.layout import Layout
 
 MOST_VALUES = 64
 """The most rows, and the most columns."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
+from mcfv.results.curves import most_visited
 
 # Okabe and Ito's colour-blind-safe set, with olive and grey in place of its yellow and black,
 # which vanish on a light and a dark background.

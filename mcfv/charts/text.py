@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mcfv.basics.rounding import decimals, number, rounded
 from mcfv.episodes import Floats
-from mcfv.rounding import decimals, number, rounded
 
 _MOST_DECIMALS = 8
 _LARGEST_PLAIN = 1e12

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mcfv.arithmetic import exact, number, value_of
+from mcfv.arithmetic import exact, value_of
+from mcfv.basics.rounding import number
 from mcfv.episodes import Flags, count
 from mcfv.practice.search import Fit
 from mcfv.practice.verdict import Finding

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from mcfv.arithmetic import exact, number
+from mcfv.arithmetic import exact
+from mcfv.basics.rounding import number
 from mcfv.episodes import Episodes
 from mcfv.practice.answers import understand
 from mcfv.practice.diagnosis import marks_of

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from mcfv.arithmetic import DEFAULT_NOTATION, Notation, exact, number, symbol, value_of
+from mcfv.arithmetic import DEFAULT_NOTATION, Notation, exact, symbol, value_of
+from mcfv.basics.rounding import number
 from mcfv.episodes import count
 from mcfv.practice.problems import Problem
 from mcfv.practice.verdict import Verdict, listed

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from mcfv.arithmetic import DEFAULT_NOTATION, Notation
 from mcfv.episodes import Episodes
-from mcfv.export import to_json
+from mcfv.results.export import to_json
 
 LOCAL_APP = "http://localhost:8501"
 MAX_TEXT = 6_000

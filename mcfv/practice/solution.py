@@ -3,14 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from mcfv.arithmetic import (
-    DEFAULT_NOTATION,
-    Notation,
-    mean,
-    number,
-    one_step,
-    symbol,
-)
+from mcfv.arithmetic import DEFAULT_NOTATION, Notation, mean, one_step, symbol
+from mcfv.basics.rounding import number
 from mcfv.episodes import Episodes
 from mcfv.practice.work import Task, estimate_for
 

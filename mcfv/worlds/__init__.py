@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from mcfv.layout import FROM_BOTTOM_LEFT
+from mcfv.basics.layout import FROM_BOTTOM_LEFT
 from mcfv.worlds import blackjack
 from mcfv.worlds.moves import END, Move
 from mcfv.worlds.process import MAX_SEED, World

@@ -5,10 +5,10 @@ import pytest
 from mcfv import estimate
 from mcfv.arithmetic import NOTATIONS
 from mcfv.episodes import Episodes
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.lessons import steps, story
 from mcfv.ui.panels import strip
 from mcfv.ui.state.learn import LESSONS
-from mcfv.walkthrough import Cursor
 from tests.oracle import CLASSIC
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import mcfv
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.panels import by_state, exports, tables, values
 from mcfv.ui.state.place import Browse
-from mcfv.walkthrough import Cursor
 from tests.pages.tables import cells, shown
 
 

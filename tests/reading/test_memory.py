@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import mcfv
-from mcfv.export import to_json
 from mcfv.reading import Ambiguous, Options, ReadError, load
+from mcfv.results.export import to_json
 
 TWO = [[("A", 1), ("B", -2)], [("B", 0.5)]]
 FRAME = pd.DataFrame({"episode": [1, 1, 2], "state": ["A", "B", "B"], "reward": [1, -2, 0.5]})

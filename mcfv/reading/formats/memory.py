@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from mcfv.basics.pairs import factorize
 from mcfv.labels import label_of
-from mcfv.pairs import factorize
 from mcfv.reading.limits import check_shape, check_size
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Rows, side_by_side

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from mcfv import arithmetic, listing
-from mcfv.arithmetic import exact, number, signed, symbol, value_of
+from mcfv.arithmetic import exact, symbol, value_of
+from mcfv.basics.rounding import number, signed
 from mcfv.charts.convergence import convergence
 from mcfv.charts.palette import colours_of
 from mcfv.episodes import count

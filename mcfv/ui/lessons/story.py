@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mcfv.arithmetic import number
+from mcfv.basics.rounding import number
 from mcfv.estimation import Estimate, estimate
 from mcfv.practice import AnswerError, Problem, Task
 from mcfv.practice.typed import Typed

@@ -12,6 +12,7 @@ from mcfv.charts.convergence import convergence
 from mcfv.charts.figure import Figure
 from mcfv.charts.standalone import Panels
 from mcfv.estimation import Estimate
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.panels import about, code, controls, exports, live, maps, strip, values, walk
 from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import bound
@@ -20,7 +21,6 @@ from mcfv.ui.plumbing.display import chart, fill_height, filling, px, say, zoom
 from mcfv.ui.state import data
 from mcfv.ui.state.explore import SUBJECTS
 from mcfv.ui.state.view import View, current
-from mcfv.walkthrough import Cursor
 
 _MAP_ON_A_SLIDE = 295
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from mcfv import listing
 from mcfv.estimation import Estimate
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.plumbing.display import asset
-from mcfv.walkthrough import Cursor
 
 _EVERY_VISIT = '<div class="note">Every visit: the loop runs without the lines struck out.</div>'
 

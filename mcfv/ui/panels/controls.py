@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from mcfv.charts.palette import PALETTE, first_states
-from mcfv.curves import most_visited
 from mcfv.episodes import Episodes
 from mcfv.labels import clean_label
+from mcfv.results.curves import most_visited
 from mcfv.ui.plumbing import slider
 from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import px

@@ -7,12 +7,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from mcfv import export
 from mcfv.charts.chain import chain_svg
 from mcfv.charts.figure import Figure
 from mcfv.charts.pictures import coverage, file_name, picture, title_of
 from mcfv.charts.standalone import Panels
 from mcfv.estimation import Estimate, estimate
+from mcfv.results import export
 from mcfv.ui.state.view import View
 
 _TABLES: dict[tuple[str, str], Callable[[Estimate], pd.DataFrame]] = {

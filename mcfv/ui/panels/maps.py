@@ -6,10 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from mcfv.basics.layout import Layout
 from mcfv.charts.grid import MOST_VALUES, Grid, grid_of, takes_width, usual_layout
 from mcfv.charts.heatmap import heat_maps, path_of, without_path
 from mcfv.charts.standalone import Panels
-from mcfv.layout import Layout
 from mcfv.ui.plumbing.binding import bound, controlled
 from mcfv.ui.plumbing.cache import cached
 from mcfv.ui.plumbing.display import chart, px, say, zoom

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from mcfv.arithmetic import Notation, number, symbol
+from mcfv.arithmetic import Notation, symbol
+from mcfv.basics.rounding import number
 from mcfv.practice import MAX_SOLUTION_STEPS, Problem, estimate_for, worked_solution
 from mcfv.ui.plumbing.display import say, table
 

@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 import streamlit as st
 
 from mcfv import arithmetic
-from mcfv.arithmetic import Notation, number, signed, symbol, value_of
+from mcfv.arithmetic import Notation, symbol, value_of
+from mcfv.basics.rounding import number, signed
 from mcfv.charts.palette import colours_of, ink_on
 from mcfv.estimation import Estimate
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.plumbing.display import asset
 from mcfv.ui.state.view import View
-from mcfv.walkthrough import Cursor
 
 Content: TypeAlias = dict[str, Any]
 

@@ -9,12 +9,12 @@ from mcfv.charts.text import in_full, largest
 from mcfv.episodes import Ints
 from mcfv.estimation import Estimate
 from mcfv.exercise import summary_line
-from mcfv.intervals import FEWEST_RETURNS, ROUGH_BELOW
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.panels import by_state
 from mcfv.ui.panels.by_state import Column, numbers
 from mcfv.ui.plumbing.display import px, say
 from mcfv.ui.state.view import current
-from mcfv.walkthrough import Cursor
+from mcfv.uncertainty.intervals import FEWEST_RETURNS, ROUGH_BELOW
 
 _MOST_STATES_IN_VIEW = 50
 

@@ -12,9 +12,9 @@ from typing import Literal
 import streamlit as st
 
 from mcfv.episodes import Episodes
+from mcfv.results.walkthrough import Cursor
 from mcfv.ui.plumbing.display import px
 from mcfv.ui.state.view import View
-from mcfv.walkthrough import Cursor
 
 _SECONDS_A_BEAT = 0.6
 

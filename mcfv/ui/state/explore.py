@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from mcfv.walkthrough import Cursor
+from mcfv.results.walkthrough import Cursor
 
 SUBJECTS = "episode", "chart"
 

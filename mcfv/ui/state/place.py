@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from mcfv.basics.layout import Layout
 from mcfv.episodes import Episodes
 from mcfv.estimation import DEFAULT_GAMMA
-from mcfv.layout import Layout
 from mcfv.reading import Options, Preview
 
 MOST_LINES = 12

@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from mcfv.charts.figure import Figure
-from mcfv.curves import most_visited
 from mcfv.episodes import MAX_REWARD
 from mcfv.estimation import estimate
+from mcfv.results.curves import most_visited
 from mcfv.ui.panels import controls
 from mcfv.ui.plumbing.binding import bound
 from mcfv.ui.plumbing.cache import cached

@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from mcfv.arithmetic import exact, number
+from mcfv.arithmetic import exact
+from mcfv.basics.rounding import number
 from mcfv.charts.comparisons import methods_chart
 from mcfv.charts.text import largest
 from mcfv.episodes import Episodes, count

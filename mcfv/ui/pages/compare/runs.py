@@ -5,7 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from mcfv.arithmetic import exact, number
+from mcfv.arithmetic import exact
+from mcfv.basics.rounding import number
 from mcfv.charts.comparisons import errors_chart
 from mcfv.charts.text import in_full, largest
 from mcfv.episodes import count

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu, spsolve
 
-from mcfv.episodes import Floats, Ints, Progress
+from mcfv.basics.arrays import Floats, Ints
+from mcfv.basics.progress import Progress, unwatched
 
 _MOST_STATES_TO_FACTOR = 1_000  # exact elimination can take cubic time
 _MOST_ROUNDS = 60
@@ -15,7 +16,7 @@ def fixed_point(
     gains: Floats,
     order: Ints,
     guess: Floats | None = None,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> Floats:
     """The V for which V = gains + moves·V, or NaN if it is not found.
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from mcfv.arrays import Floats
+from mcfv.basics.arrays import Floats
 
 Numbers = TypeVar("Numbers", float, Floats)
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mcfv.arrays import Floats, Ints, packed
+from mcfv.basics.arrays import Floats, Ints, packed
 from mcfv.errors import EpisodeError, bad_reward
 
 Pairs: TypeAlias = Iterable[Iterable[Sequence[Any]]]

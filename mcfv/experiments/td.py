@@ -11,9 +11,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-from mcfv.episodes import Episodes, Floats, Ints, Progress
+from mcfv.basics.linear import fixed_point
+from mcfv.basics.progress import Progress, unwatched
+from mcfv.episodes import Episodes, Floats, Ints
 from mcfv.estimation import Estimate, estimate
-from mcfv.linear import fixed_point
 
 _CHUNK = 100_000
 
@@ -58,7 +59,7 @@ def learn(
     initial: float,
     states: Sequence[str],
     after: Ints,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> tuple[Floats, "pd.Series[float]"]:
     """Make the updates in turn, from V = `initial`.
 
@@ -89,7 +90,7 @@ def errors_in_runs(
     initial: float,
     true: "pd.Series[float]",
     after: Ints,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> Floats:
     """The RMS error over all the states of `true`, by run, episode of `after` and step size.
 
@@ -123,7 +124,7 @@ def errors_in_runs(
 
 
 def batch_td(
-    episodes: Episodes, gamma: float, progress: Progress = lambda _: None, initial: float = 0.0
+    episodes: Episodes, gamma: float, progress: Progress = unwatched, initial: float = 0.0
 ) -> "pd.Series[float]":
     """Where TD(0) settles if the episodes are replayed for ever, or NaN if that is not found.
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mcfv import td
-from mcfv.curves import curves, thin
-from mcfv.episodes import MAX_REWARD, MAX_STEPS, EpisodeError, Episodes, Floats, Ints, Progress
+from mcfv.basics.progress import Progress, part_of, unwatched
+from mcfv.episodes import MAX_REWARD, MAX_STEPS, EpisodeError, Episodes, Floats, Ints
 from mcfv.estimation import estimate
+from mcfv.experiments import td
+from mcfv.results.curves import curves, thin
 from mcfv.visits import Counting
 from mcfv.worlds import World
 
@@ -28,7 +29,7 @@ _MOST_STEPS_IN_A_RUN = 50_000
 
 
 def values_by_gamma(
-    episodes: Episodes, states: Sequence[str], visits: Counting, progress: Progress = lambda _: None
+    episodes: Episodes, states: Sequence[str], visits: Counting, progress: Progress = unwatched
 ) -> pd.DataFrame:
     """V for these states (columns) at each of GAMMAS (rows)."""
     codes = [episodes.code_of(state) for state in states]
@@ -61,7 +62,7 @@ def compare_methods(
     step_size: float,
     state: str,
     world: World | None = None,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
     *,
     initial: float = 0.0,
     constant: bool = False,
@@ -79,11 +80,11 @@ def compare_methods(
             result = estimate(episodes, gamma, MONTE_CARLO[method])
             lines[method], final[method] = curves(result, states, after)[0], result.values
         else:
-            updates, part = _updates(method, episodes, gamma), _part(progress, i, 4)
+            updates, part = _updates(method, episodes, gamma), part_of(progress, i, 4)
             lines[method], final[method] = td.learn(
                 updates, step_size, initial, states, after, part
             )
-    final["Batch TD(0)"] = td.batch_td(episodes, gamma, _part(progress, 3, 4), initial)
+    final["Batch TD(0)"] = td.batch_td(episodes, gamma, part_of(progress, 3, 4), initial)
     errors = None
     if world:
         final["True"] = true = world.true_values(gamma)[states]
@@ -117,7 +118,7 @@ def average_errors(
     n: int,
     runs: int,
     seed: int = 0,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> pd.DataFrame:
     """The RMS error over all the world's states, averaged over runs of n episodes.
 
@@ -134,7 +135,7 @@ def average_errors(
     true, episodes, after = world.true_values(gamma), world.sample(runs * n, seed), thin(n, 50)
     columns = {}
     for i, (method, sizes) in enumerate(chosen.items()):
-        updates, part = _updates(method, episodes, gamma), _part(progress, i, len(chosen))
+        updates, part = _updates(method, episodes, gamma), part_of(progress, i, len(chosen))
         errors = td.errors_in_runs(updates, sizes, initial, true, after, part).mean(axis=0)
         columns[method] = pd.DataFrame(errors, pd.Index(after, name="episode"), sizes)
     return pd.concat(columns, axis=1, names=["method", "alpha"])
@@ -147,7 +148,7 @@ def repeat_experiment(
     n: int,
     repeats: int,
     seed: int = 0,
-    progress: Progress = lambda _: None,
+    progress: Progress = unwatched,
 ) -> pd.DataFrame:
     """Estimate one state's value in many independent runs of n episodes, by both methods.
 
@@ -206,11 +207,6 @@ def _updates(method: str, episodes: Episodes, gamma: float) -> td.Updates:
     if method in MONTE_CARLO:
         return td.monte_carlo_updates(estimate(episodes, gamma, MONTE_CARLO[method]))
     return td.td_updates(episodes, gamma)
-
-
-def _part(progress: Progress, i: int, parts: int) -> Progress:
-    """The progress of one of a job's equal parts, counted from 0."""
-    return lambda done: progress((i + done) / parts)
 
 
 def _by_run(episodes: Episodes, steps: Ints, returns: Floats, n: int) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mcfv.basics.rounding import number
 from mcfv.episodes import Flags, Floats, count
-from mcfv.rounding import number
 
 _MOSTLY = 0.9
 

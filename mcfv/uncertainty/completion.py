@@ -16,8 +16,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
+from mcfv.basics.linear import fixed_point
 from mcfv.episodes import Episodes, Flags, Floats, Ints
-from mcfv.linear import fixed_point
 
 Weights: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
 

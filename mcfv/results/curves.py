@@ -7,7 +7,7 @@ import pandas as pd
 
 from mcfv.episodes import Episodes, Floats, Ints
 from mcfv.estimation import Estimate
-from mcfv.intervals import intervals, running_spread
+from mcfv.uncertainty.intervals import intervals, running_spread
 
 
 def running_mean(result: Estimate, state: str) -> Floats:
