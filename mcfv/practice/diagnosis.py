@@ -8,7 +8,8 @@ from mcfv.episodes import Progress
 from mcfv.inputs import Data, as_episodes
 from mcfv.practice.answers import Answer, understand
 from mcfv.practice.findings import finding, in_sentence
-from mcfv.practice.mistakes import USUAL_GAMMAS, Mistake
+from mcfv.practice.mistakes.discounts import USUAL_GAMMAS
+from mcfv.practice.mistakes.mistake import Mistake
 from mcfv.practice.search import Evidence, common_mistakes, search
 from mcfv.practice.typed import AnswerError, Typed
 from mcfv.practice.verdict import Mark, Verdict, listed

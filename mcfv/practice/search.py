@@ -14,7 +14,10 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from mcfv.episodes import Floats, Progress
-from mcfv.practice.mistakes import AVERAGE, CHOICES, VISITS, Curve, Mistake
+from mcfv.practice.mistakes import CHOICES
+from mcfv.practice.mistakes.averages import AVERAGE
+from mcfv.practice.mistakes.mistake import Curve, Mistake
+from mcfv.practice.mistakes.visits import VISITS
 from mcfv.practice.typed import Typed
 from mcfv.practice.work import Task, Work
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
 from mcfv.arithmetic import exact
-from mcfv.practice.mistakes import Mistake
+from mcfv.practice.mistakes.mistake import Mistake
 
 Status: TypeAlias = Literal["right", "partial", "close", "wrong"]
 

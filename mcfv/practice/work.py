@@ -92,9 +92,33 @@ class Work:
         k = np.arange(episodes.n_steps) - start
         left = lengths.repeat(lengths) - 1 - k
         everywhere = np.ones(episodes.n_steps, bool)
-        flags = everywhere, everywhere, result.chosen.counted
-        places = k, left, start + left
-        return cls(episodes, result.gamma, task, *places, *flags, episodes.rewards, result.returns)
+        return cls(
+            episodes,
+            result.gamma,
+            task,
+            k,
+            left,
+            mirror=start + left,
+            summed=everywhere,
+            offered=everywhere,
+            counted=result.chosen.counted,
+            rewards=episodes.rewards,
+            returns=result.returns,
+        )
+
+    @property
+    def previous(self) -> Ints:
+        """The step that the index t - 1 gives: step 0 gets its episode's last."""
+        return np.where(self.k > 0, np.arange(len(self.k)) - 1, self.mirror)
+
+    @property
+    def first_in_state(self) -> Ints:
+        """The earliest step of its episode that is in the same state."""
+        order = self.episodes.every_visit.by_state
+        is_first = self.episodes.first_visits.counted[order]
+        first = np.empty_like(order)
+        first[order] = order[is_first][is_first.cumsum() - 1]
+        return first
 
     def value(self, place: int) -> float | None:
         """A step's return if those are the task. Otherwise a state's value, if it got a return."""
@@ -142,6 +166,10 @@ class Work:
         """The work of a loop that reaches only these steps."""
         work = replace(self, summed=self.summed & steps, offered=self.offered & steps)
         return work.counting(self.counted).taking(self.rewards)
+
+    def summing_only_counted(self) -> Self:
+        """The work of a loop that updates G inside its first-visit test."""
+        return self.going_through(self.counted)
 
     def unseen(self, backwards: bool = False) -> Flags:
         """The steps at which a “seen” set, new for each episode, first meets a state."""
