@@ -1,6 +1,6 @@
 """Practice: check an answer or a function, name its mistake, set a problem and work it through.
 
-An answer is read by `answers` and `scanning`, marked by `diagnosis`, and explained by a `search`
+An answer is read by `answers`, marked by `diagnosis`, and explained by a `search`
 of `mistakes`, each of which changes the right `work`.
 """
 

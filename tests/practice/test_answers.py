@@ -90,6 +90,17 @@ def test_ordinary_output_is_read_whatever_the_states_are_called(form, states):
         "V['A'] = 1.5, V['B'] = -2",
         "A: n=4, V=1.5\nB: n=5, V=-2",
         "A = 150%, B = -0.2e1, T = 0e99999999999999999999",
+        "A=(5+6.5-7)/3, B=-(1+3)/2",
+        "A = (1 + 0,5 + 3) ÷ 3; B = 2 -3 − 1.",
+        "V(A) = 1 + 0.5² × 2\nV(B) = -4 + 0.5(2 x 2^1)",
+        "A is 1 1/2 and B is -1 2/2",
+        "1 1/2, -1-1",
+        "A = 1½, B = -2",
+        "1.5 for A, -2 for B",
+        "I got 1,5 for state A and -4 / 2 for V(B).",
+        "A = 1.5, -2 for B",
+        "V = 1 1/2 for A; B = -2 for 3 episodes",
+        "A = 1.5 - the mean of two\nB = -2",
         "1.5, -2",
         "[0, 1.5, -2, 0]",
         OrderedDict(a=Fraction(3, 2), b="−2"),
@@ -110,6 +121,12 @@ def test_answers_are_read_as_typed(answer):
         ("0=1,5,1=2", {"0": 1.5, "1": 2}),
         ("gamma = 1, 0: 2, 1: 0", {"0": 2, "1": 0}),
         ("0,1\n1,2", {"0": 1, "1": 2}),
+        ("0 - 4.5, 1 - 2", {"0": 4.5, "1": 2}),
+        ("1 1/2\n2 3/4", {"1": 0.5, "2": 0.75}),
+        ("1: 1 1/2, 2: 2 - 1", {"1": 1.5, "2": 1}),
+        ("1 for 0, 0 for 1", {"0": 1, "1": 0}),
+        ("V(0) = 4 for 2 episodes, V(2) = 1", {"0": 4, "2": 1}),
+        ("State: 1-2, Value: 5", {"1-2": 5}),
         ("[0, 5, 0, 7]", {"1": 5, "3": 7}),
         ("V[(0, 1)]=2, V(1, 1) = 3, V((2,2)) = 4", {"(0, 1)": 2, "(1, 1)": 3, "(2, 2)": 4}),
         ("V[=1+1]=2, V[a, b]=3, x=1 = 4", {"=1+1": 2, "a, b": 3, "x=1": 4}),
@@ -136,6 +153,7 @@ def test_awkward_names_get_their_own_numbers(text, expected):
         "t=2: G=-3\nt=1: G=1.5\nt=0: G=-1.25",
         "B: -1.25, A: 1.5, B: -3",
         "-3, 1.5, -1.25",
+        "-2 + 0.5*1.5, 3 + 0.5*(-3), -3",
         "[0, -3, 1.5, -1.25]",
     ],
 )
@@ -151,6 +169,7 @@ def test_what_was_understood_and_what_was_left_out_are_shown():
         "Missing: B.",
         "Left out, as no state has that name: gamma = 0.9.",
     ]
+    assert "A = 8.03: right" in str(diagnose(FIVE, 0.9, "A = (9.67 + 1.9 + 9.5 + 11.04)/4"))
     assert "last step first" in str(diagnose(CLASSIC, 0.5, "-3, 1.5", "returns", 2))
     assert "read in order: A, B" in str(diagnose(FIVE, 0.9, "8.03, 8.41"))
 
@@ -161,15 +180,21 @@ def test_what_was_understood_and_what_was_left_out_are_shown():
         ("Z = 1", "no state 'Z'. The states are A, B"),
         ('{"A?": 1}', "no state 'A\\?'"),
         ("A-2 = 1", "no state 'A-2'"),
-        ("8.03 for A, 8.41 for B", "Write a number after each"),
         ("{'A': [9.668, 7.1]}", "More than one number"),
         pytest.param("[1," * 5000, "no value to check", id="deep"),
         ("A = eight", "Write a number after each"),
         ("A = nan", "no value to check"),
         ("A = 1/0", "not a number"),
         ({"A": [1, 2]}, "not a number"),
-        ("A = 1 + 2", "end the working with ="),
-        ("A = (1 + 2)/2", "end the working with ="),
+        *(
+            (f"A = {text}", "sum after 'A' can't be worked out")
+            for text in ["1 +", "(1 + 2/2", "1 + γ·2", "1 + 0.5 G1", "8.03 +- 0.2", "1/(2 - 2)"]
+        ),
+        ("A = (-8)^0.5", "can't be worked out"),
+        ("A=(1+2)/2 B=3", "a comma after"),
+        ("A = 9^9^9^9", "can't be worked out"),
+        pytest.param("A = " + "1 + " * 5000 + "1", "can't be worked out", id="long"),
+        ("A: 4 -8.03", "More than one number follows 'A'"),
         ("A 4 8.03\nB 5 8.41", "More than one number follows 'A'"),
         ("1, 2, 3", "one number for each of the 2 states"),
         ("A = 1, A = 2", "two different values"),
@@ -183,7 +208,7 @@ def test_what_cannot_be_checked_gets_a_plain_message(answer, cause):
         diagnose(FIVE, 0.9, answer)
 
 
-@given(st.text("AB01 ,.=:/-%$e[](){}'V\n", max_size=25), st.sampled_from(["first", "returns"]))
+@given(st.text("AB01 ,.=:/-+*^²%$e[](){}'V\n", max_size=25), st.sampled_from(["first", "returns"]))
 def test_any_text_gives_a_verdict_or_a_message(text, task):
     try:
         outcome = diagnose(FIVE, 0.9, text, task).headline

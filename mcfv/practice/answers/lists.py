@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from mcfv.practice.scanning import Names, scan
+from mcfv.practice.answers.names import Names
+from mcfv.practice.answers.scanning import scan
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.tokens import Token, split, text_of
 from mcfv.spelling import CLOSING, OPENING

@@ -11,8 +11,11 @@ import pandas as pd
 
 from mcfv.episodes import Progress
 from mcfv.labels import label_of
-from mcfv.practice.lists import NO_VALUE, Cells, bare_list
-from mcfv.practice.scanning import Entry, Names, scan, tokens_of
+from mcfv.practice.answers.lists import NO_VALUE, Cells, bare_list
+from mcfv.practice.answers.names import Names
+from mcfv.practice.answers.scanning import Entry, scan
+from mcfv.practice.answers.sums import with_sums_worked
+from mcfv.practice.answers.words import tokens_of
 from mcfv.practice.typed import AnswerError, Typed
 from mcfv.practice.verdict import listed
 from mcfv.practice.work import Work
@@ -97,6 +100,7 @@ def _entries(
     if len(text) > MAX_CHARACTERS:
         raise AnswerError(f"The answer is over {MAX_CHARACTERS:,} characters. Give fewer states.")
     tokens = tokens_of("\n".join(_with_dittos_filled(text, right.episodes.labels[0])))
+    tokens = with_sums_worked(tokens, names)
 
     cells = bare_list(tokens, names)
     if cells and right.task == "returns":
