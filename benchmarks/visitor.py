@@ -43,7 +43,9 @@ class Visitor:
         request.rerun_script.widget_states.widgets.extend([*self.widgets.values(), *events])
         drawn, start = {}, time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        while not _is_last(message := await self._receive()):
+        is_cut_short = False
+        while not _is_last(message := await self._receive()) or is_cut_short:
+            is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
             self._note(message, drawn)
         assert "exception" not in drawn
         self.elements = self.elements | drawn if fragment else drawn
@@ -117,5 +119,5 @@ class Visitor:
 
 
 def _is_last(message):
-    is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
-    return message.HasField("script_finished") and not is_cut_short
+    is_status = message.HasField("session_status_changed")
+    return is_status and not message.session_status_changed.script_is_running

@@ -3,6 +3,7 @@
 Each has a test in tests/pages/test_internals.py that fails if it stops working.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from streamlit import file_util, net_util, runtime
@@ -25,11 +26,35 @@ def is_fragment_run() -> bool:
     return bool(context and context.fragment_ids_this_run)
 
 
-def ends_run(message: bytes) -> bool:
-    """Whether a message to the browser is the last of a run."""
-    parsed = ForwardMsg.FromString(message)
-    is_status = parsed.HasField("session_status_changed")
-    return is_status and not parsed.session_status_changed.script_is_running
+@dataclass(frozen=True)
+class Outgoing:
+    """A message to the browser."""
+
+    data: bytes
+    kind: str
+    """Such as "new_element" or "add_block", or a step of a run: see `FRAGMENT_RUN`."""
+    place: tuple[int, ...] = ()
+    """Where on the page, if a fragment draws it."""
+    shape: str = ""
+    """An element's type, or all about a block but its contents."""
+
+
+FRAGMENT_RUN = ["new_session", "running", "finished_fragment_run_successfully", "stopped"]
+"""The kinds of message that come before a fragment's contents, and the two that follow."""
+
+
+def outgoing(data: bytes) -> Outgoing:
+    message = ForwardMsg.FromString(data)
+    kind, delta = message.WhichOneof("type") or "", message.delta
+    if kind == "session_status_changed":
+        kind = "running" if message.session_status_changed.script_is_running else "stopped"
+    elif kind == "script_finished":
+        kind = ForwardMsg.ScriptFinishedStatus.Name(message.script_finished).lower()
+    elif delta.fragment_id:
+        shape = delta.new_element.WhichOneof("type") or message.hash
+        place = tuple(message.metadata.delta_path)
+        return Outgoing(data, delta.WhichOneof("type") or "", place, shape)
+    return Outgoing(data, kind)
 
 
 def never_look_up_own_address() -> None:

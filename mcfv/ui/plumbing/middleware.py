@@ -2,17 +2,15 @@
 
 import asyncio
 import gzip
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from mcfv.ui.plumbing.internals import STATIC, ends_run
+from mcfv.ui.plumbing.internals import STATIC
 
-_SECONDS_HELD = 0.1
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _HEADERS = {
     "Content-Encoding": "gzip",  # browsers take Brotli only over HTTPS
@@ -53,52 +51,6 @@ def compress_static_files(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, send)
 
     return respond
-
-
-def send_runs_whole(app: ASGIApp) -> ASGIApp:
-    """Hold a run's messages until it ends, or for a moment if it is slow.
-
-    The browser goes over the whole page for each batch that arrives, which triples its work.
-    """
-
-    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "websocket":
-            await app(scope, receive, send)
-            return
-        batches = _Batches(send)
-        await app(scope, receive, batches.add)
-
-    return respond
-
-
-class _Batches:
-    """Messages on their way to one browser, in order."""
-
-    def __init__(self, send: Send) -> None:
-        self._send, self._sending = send, asyncio.Lock()
-        self._held: list[Message] = []
-        self._timer: asyncio.Task[None] | None = None
-
-    async def add(self, message: Message) -> None:
-        self._held.append(message)
-        if "bytes" not in message or ends_run(message["bytes"]):
-            await self._release()
-        elif self._timer is None:
-            self._timer = asyncio.create_task(self._release_later())
-
-    async def _release_later(self) -> None:
-        await asyncio.sleep(_SECONDS_HELD)
-        self._timer = None
-        with suppress(OSError, RuntimeError):  # the browser has gone, as the app is about to hear
-            await self._release()
-
-    async def _release(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        batch, self._held, self._timer = self._held, [], None
-        async with self._sending:
-            for message in batch:
-                await self._send(message)
 
 
 def _takes_gzip(scope: Scope) -> bool:

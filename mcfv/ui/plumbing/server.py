@@ -18,7 +18,8 @@ from starlette.middleware import Middleware
 
 from mcfv.ui import HOME
 from mcfv.ui.plumbing import housekeeping
-from mcfv.ui.plumbing.middleware import compress_static_files, send_runs_whole, serve_under
+from mcfv.ui.plumbing.middleware import compress_static_files, serve_under
+from mcfv.ui.plumbing.runs import send_runs_whole
 
 _LOOPBACK = ["localhost", "127.0.0.1", "::1"]
 _EVERY_ADDRESS = ["0.0.0.0", "::"]
