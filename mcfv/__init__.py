@@ -1,4 +1,8 @@
-"""First-visit Monte Carlo prediction: read episodes, estimate state values, check answers."""
+"""First-visit Monte Carlo prediction: read episodes, estimate state values, check answers.
+
+To see how the method works, read `textbook`, which is the plain loop. Then read `episodes`,
+`returns`, `visits` and `estimation`, which give the same values quickly.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,5 +1,6 @@
 """Monte Carlo prediction: V(s) is the mean of the returns that follow counted visits to s."""
 
+import reprlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -14,7 +15,7 @@ from mcfv.inputs import Data, as_episodes
 from mcfv.preview import MOST_ROWS, html_table
 from mcfv.returns import discounted_returns
 from mcfv.uncertainty.intervals import intervals, spread_by_state
-from mcfv.uncertainty.notes import bias_note, no_answer_note, withheld_note
+from mcfv.uncertainty.notes import notes_on
 from mcfv.visits import Counting, Visits
 
 if TYPE_CHECKING:
@@ -32,15 +33,15 @@ def estimate(
 
     returns = discounted_returns(episodes.rewards, episodes.offsets, gamma)
     chosen = episodes.visits(visits)
-    averages = average(returns[chosen.steps], chosen.codes, chosen.n)
+    v = average(returns[chosen.steps], chosen.codes, chosen.n)
 
-    return Estimate(episodes, gamma, visits, returns, chosen, averages, seen=episodes.n_steps)
+    return Estimate(episodes, gamma, visits, returns, chosen, v, chosen.n, seen=episodes.n_steps)
 
 
-def average(returns: Floats, codes: Ints, n: Ints) -> tuple[Floats, Ints]:
-    """V and N by state: the sum of a state's returns over their number, or NaN if it has none."""
+def average(returns: Floats, codes: Ints, n: Ints) -> Floats:
+    """V by state: the sum of a state's returns over their number, or NaN if it has none."""
     sums = np.bincount(codes, weights=returns, minlength=len(n))
-    return sums / np.where(n > 0, n, np.nan), n
+    return sums / np.where(n > 0, n, np.nan)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,20 +53,27 @@ class Estimate:
     visits: Counting
     returns: Floats
     chosen: Visits
-    averages: tuple[Floats, Ints]
+    v: Floats
+    """V by state code, which is NaN for a state that has not been visited."""
+    n: Ints
+    """How many returns each V is the mean of."""
     seen: int
 
     def __getitem__(self, state: object) -> float:
         """V(state), by the caller's own key. An unvisited state is a KeyError."""
         code = self.episodes.find(state)
-        means, n = self.means()
-        if code is None or n[code] == 0:
-            raise KeyError(state)
-        return float(means[code])
+        if code is not None and self.n[code] > 0:
+            return float(self.v[code])
+        error = KeyError(state)
+        error.add_note(
+            f"No episode visits it. The states are {reprlib.repr(self.episodes.labels)}. "
+            "If they were put in bins, each is named by its bins' middles, not by an observation."
+        )
+        raise error
 
     def __contains__(self, state: object) -> bool:
         code = self.episodes.find(state)
-        return code is not None and bool(self.means()[1][code] > 0)
+        return code is not None and bool(self.n[code] > 0)
 
     __iter__ = None  # or Python would try result[0], result[1], …
 
@@ -88,32 +96,30 @@ class Estimate:
             return self
         steps, codes = self.chosen.before(step)
         n = np.bincount(codes, minlength=len(self.episodes.labels))
-        return replace(self, averages=average(self.returns[steps], codes, n), seen=step)
+        return replace(self, v=average(self.returns[steps], codes, n), n=n, seen=step)
 
     def means(self) -> tuple[Floats, Ints]:
-        """V and N by state code. V is NaN for a state that has not been visited."""
-        return self.averages
+        return self.v, self.n
 
     @property
     def values(self) -> "pd.Series[float]":
         """V(s) for each visited state, in state order."""
-        means, n = self.means()
-        values = pd.Series(means, self.episodes.states, name="value")
-        return values if n.all() else values[n > 0]
+        values = pd.Series(self.v, self.episodes.states, name="value")
+        return values if self.n.all() else values[self.n > 0]
 
     def table(self) -> pd.DataFrame:
         """By state: `value`, `n`, `standard_error`, 95% interval (`low`, `high`) and `rough`.
 
         Where episodes were cut off, also the share of returns `cut_off` and the `completed` value.
         """
-        means, n = self.means()
-        table = pd.DataFrame({"value": means, "n": n, **self._intervals}, self.episodes.states)
+        columns = {"value": self.v, "n": self.n, **self._intervals}
+        table = pd.DataFrame(columns, self.episodes.states)
         if self.completion is not None:
             table.loc[self.withheld, ["low", "high"]] = np.nan
             table.loc[self.withheld, "rough"] = False
             table["cut_off"] = self.completion.share
-            table["completed"] = means + self.completion.shift
-        return table if n.all() else table[n > 0]
+            table["completed"] = self.v + self.completion.shift
+        return table if self.n.all() else table[self.n > 0]
 
     def notes(self) -> list[str]:
         """If episodes were cut off: which way V is off, and why the table lacks what it does."""
@@ -121,12 +127,7 @@ class Estimate:
             return []
         begun = self.episodes.episode_of(self.seen - 1)
         shifts = self.completion.shift[self.completion.share > 0]
-        notes = [bias_note(self.episodes.cut_off[:begun], shifts, self.means()[0])]
-        if unanswered := int(np.isnan(shifts).sum()):
-            notes.append(no_answer_note(unanswered, self.gamma))
-        if withheld := int(self.withheld.sum()):
-            notes.append(withheld_note(withheld))
-        return notes
+        return notes_on(self.episodes.cut_off[:begun], self.gamma, self.v, shifts, self.withheld)
 
     @cached_property
     def completion(self) -> "Completion | None":
@@ -138,24 +139,23 @@ class Estimate:
         )
 
         steps, _ = self.chosen.before(self.seen)
-        return complete(self.episodes, self.gamma, steps, *self.means())
+        return complete(self.episodes, self.gamma, steps, self.v, self.n)
 
     @property
     def withheld(self) -> Flags:
         """By state code, whether cut-off episodes make its interval false, so that it has none."""
         if self.completion is None:
             return np.zeros(len(self.episodes.labels), bool)
-        return self.completion.falsifies(self._intervals["high"] - self.means()[0])
+        return self.completion.falsifies(self._intervals["high"] - self.v)
 
     @cached_property
     def _intervals(self) -> dict[str, NDArray[Any]]:
         """The intervals about V, before any is withheld."""
-        means, n = self.means()
-        spread = np.full(len(n), np.nan)  # every-visit returns are not independent
+        spread = np.full(len(self.n), np.nan)  # every-visit returns are not independent
         if self.visits == "first":
             steps, codes = self.chosen.before(self.seen)
-            spread = spread_by_state(codes, self.returns[steps], means)
-        return intervals(means, n, spread)
+            spread = spread_by_state(codes, self.returns[steps], self.v)
+        return intervals(self.v, self.n, spread)
 
     def steps(self, episode: int | None = None) -> pd.DataFrame:
         """One episode's steps, or all, each with its `return` and `first_visit` flag."""

@@ -11,7 +11,7 @@ def first_visit_mc_prediction(
     """V(s) to six decimals, keyed by `str(state)` in order of first appearance."""
     result = estimate(as_episodes(episodes, label=str), gamma)
     order = result.chosen.earliest.argsort().tolist()
-    labels, values = result.episodes.labels, result.means()[0].tolist()
+    labels, values = result.episodes.labels, result.v.tolist()
     return {labels[code]: round(values[code], 6) + 0.0 for code in order}
 
 

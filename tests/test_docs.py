@@ -1,6 +1,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -9,14 +10,18 @@ from mcfv.cli import main
 from mcfv.ui import HOME
 from mcfv.ui.state.links import PARAMETERS, from_query
 
+PAGES = ["README.md", *(f"docs/{n}.md" for n in ["reference", "practice", "worlds", "pictures"])]
 
-@pytest.mark.parametrize("name", ["README.md", "docs/reference.md"])
-def test_the_examples_give_what_they_show(name, monkeypatch, capsys):
-    monkeypatch.chdir(HOME)
-    failed, attempted = doctest.testfile(name, module_relative=False, encoding="utf-8")
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_examples_give_what_they_show(name, monkeypatch, capsys, tmp_path):
+    shutil.copytree(HOME / "sample_episodes", tmp_path / "sample_episodes")
+    monkeypatch.chdir(tmp_path)  # some examples save files
+    failed, attempted = doctest.testfile(
+        str(HOME / name), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+    )
     assert (failed, attempted > 0) == (0, True)
     commands = re.findall(r"^\$ mcfv (.*)\n([^$`]*)", (HOME / name).read_text("utf-8"), re.M)
-    assert commands
     for command, output in commands:
         main(shlex.split(command))
         assert capsys.readouterr().out == output

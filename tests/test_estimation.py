@@ -143,3 +143,11 @@ def test_values_are_found_by_the_callers_own_keys():
         assert unvisited not in estimate
         with pytest.raises(KeyError):
             estimate[unvisited]
+
+
+def test_an_observation_among_binned_states_is_told_how_they_are_named():
+    log = {"episode": [1, 1, 1], "state": [0.0, 0.3, 1.0], "reward": [1, 2, 4]}
+    result = mcfv.estimate(mcfv.read(log, bins=2), 1)
+    assert result[0.25] == 7
+    with pytest.raises(KeyError, match=r"The states are \('0.25', '0.75'\)\. If .* in bins"):
+        result[0.3]

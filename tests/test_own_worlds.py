@@ -1,4 +1,3 @@
-import doctest
 import re
 
 import pytest
@@ -10,7 +9,6 @@ from mcfv import WORLDS, EpisodeError, estimate
 from mcfv.charts.diagram import diagram, legend
 from mcfv.episodes import MAX_STEPS
 from mcfv.experiments import average_errors, longest_run, most_repeats, repeat_experiment
-from mcfv.ui import HOME
 from mcfv.worlds import END, NEW_WORLD, World
 
 PLAIN = "start, A, 1\nA, B, 0.5, -1\nA, end, 0.5, 2\nB, A, 1, 0"
@@ -252,12 +250,6 @@ def test_the_four_by_three_world_is_drawn_as_in_the_book():
         (head - tail) / abs(head - tail) for tail, head in zip(tips[::2], tips[1::2], strict=True)
     ]
     assert directions == approx([1, 1, 1, 1j, 1j, 1j, -1, -1, -1])
-
-
-def test_the_examples_in_the_docs_give_what_they_show():
-    path = str(HOME / "docs/worlds.md")
-    failed, attempted = doctest.testfile(path, module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)
 
 
 def test_pairs_of_numbers_are_one_state_however_they_are_spelled():

@@ -1,7 +1,5 @@
-import doctest
 import io
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import altair as alt
@@ -22,14 +20,6 @@ RESULT = estimate([[("A", 1), (AWKWARD, 2), ("A", 4)], [("A", 0)]], 0.5)
 
 def texts(svg):
     return [text for text in ElementTree.fromstring(svg).itertext() if text.strip()]
-
-
-def test_the_manuals_examples_give_what_they_show(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    manual = Path(__file__).parents[1] / "docs/pictures.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 0) == (0, True)
-    assert "−1.000" in texts(Path("map.svg").read_bytes())
 
 
 def test_a_picture_has_a_title_and_fixed_ink_but_no_cursor():
@@ -107,3 +97,9 @@ def test_a_picture_from_a_walk_through_says_what_it_covers():
 def test_a_download_is_named_for_gamma_and_the_kind_of_visit():
     assert file_name("values", 0.95, "every", "csv") == "values_gamma-0.95_every-visit.csv"
     assert file_name("map", 1.0, "first", "svg") == "map_gamma-1_first-visit.svg"
+
+
+def test_a_map_from_python_saves_with_its_values(tmp_path):
+    result = estimate(mcfv.WORLDS["four-by-three"].sample(500), gamma=1)
+    mcfv.heat_map(result, episode=1).save(tmp_path / "map.svg")
+    assert "−1.000" in texts((tmp_path / "map.svg").read_bytes())

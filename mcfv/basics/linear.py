@@ -1,18 +1,24 @@
 """Solving V = b + P·V, where P is sparse and there may be very many states."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu, spsolve
 
-from mcfv.basics.arrays import Floats, Ints
+from mcfv.basics.arrays import Flags, Floats, Ints
 from mcfv.basics.progress import Progress, unwatched
+
+Moves: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
+"""P: a weight for the move from each state (rows) to each state (columns)."""
 
 _MOST_STATES_TO_FACTOR = 1_000  # exact elimination can take cubic time
 _MOST_ROUNDS = 60
 
 
 def fixed_point(
-    moves: "sparse.csr_array[np.float64, tuple[int, int]]",
+    moves: Moves,
     gains: Floats,
     order: Ints,
     guess: Floats | None = None,
@@ -40,3 +46,9 @@ def fixed_point(
         callback=lambda _: progress(next(rounds) / _MOST_ROUNDS),
     )
     return np.full(len(gains), np.nan) if unsettled else solution[order.argsort()]
+
+
+def leads_to(moves: Moves, goals: Flags) -> Flags:
+    """For each state, whether it is a goal or some chain of moves takes it to one."""
+    distances = dijkstra(moves.T, indices=np.flatnonzero(goals), unweighted=True, min_only=True)
+    return np.isfinite(distances)

@@ -36,7 +36,7 @@ def values_by_gamma(
     rows = []
     for gamma in GAMMAS:
         progress(gamma)
-        rows.append(estimate(episodes, gamma, visits).means()[0][codes])
+        rows.append(estimate(episodes, gamma, visits).v[codes])
     return pd.DataFrame(rows, GAMMAS, list(states))
 
 

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
 
-from mcfv.basics.linear import fixed_point
+from mcfv.basics.linear import fixed_point, leads_to
 from mcfv.basics.progress import Progress, unwatched
 from mcfv.episodes import Episodes, Floats, Ints
 from mcfv.estimation import Estimate, estimate
@@ -135,22 +134,16 @@ def batch_td(
     size = len(episodes.labels)
     n = np.bincount(codes, minlength=size)
     moves = sparse.csr_array((1 / n[codes], (codes, following)), (size, size + 1))
-    if gamma == 1 and episodes.cut_off.any() and _may_never_end(codes, following, n):
-        return pd.Series(np.nan, episodes.states)
+    if gamma == 1 and episodes.cut_off.any():  # then some state's moves may only ever go round
+        is_last = (n == 0) | (moves[:, size:].sum(axis=1) > 0)
+        if not leads_to(moves[:, :size], is_last).all():
+            return pd.Series(np.nan, episodes.states)
     rewards = np.where(n > 0, np.bincount(codes, gains, size) / np.maximum(n, 1), initial)
     last_visit = np.zeros(size, np.intp)
     np.maximum.at(last_visit, episodes.codes, np.arange(episodes.n_steps))
-    guess = estimate(episodes, gamma, "every").means()[0]
+    guess = estimate(episodes, gamma, "every").v
     values = fixed_point(gamma * moves[:, :size], rewards, last_visit.argsort(), guess, progress)
     return pd.Series(values, episodes.states)
-
-
-def _may_never_end(codes: Ints, following: Ints, n: Ints) -> bool:
-    """Whether some state's moves lead neither to the end nor to a state that has none."""
-    end, stops = len(n), np.flatnonzero(n == 0)
-    heads, tails = np.r_[following, np.full(len(stops), end)], np.r_[codes, stops]
-    backwards = sparse.csr_array((np.ones(len(heads)), (heads, tails)), (end + 1, end + 1))
-    return len(breadth_first_order(backwards, end, return_predecessors=False)) <= end
 
 
 def _next_codes(episodes: Episodes) -> Ints:

@@ -5,7 +5,7 @@ of `mistakes`, each of which changes the right `work`.
 """
 
 from mcfv.practice.diagnosis import diagnose
-from mcfv.practice.functions import HOW_TO_CHECK, FunctionVerdict, check_function
+from mcfv.practice.functions import HOW_TO_CHECK, check_function
 from mcfv.practice.hints import hints_for
 from mcfv.practice.mistakes import MISTAKES
 from mcfv.practice.problems import LEVELS, Problem, make_problem
@@ -24,7 +24,6 @@ __all__ = [
     "TASKS",
     "AnswerError",
     "Finding",
-    "FunctionVerdict",
     "Handout",
     "Problem",
     "Task",

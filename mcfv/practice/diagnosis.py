@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mcfv.arithmetic import symbol
-from mcfv.episodes import Progress
+from mcfv.basics.progress import Progress, unwatched
 from mcfv.inputs import Data, as_episodes
 from mcfv.practice.answers import Answer, understand
 from mcfv.practice.findings import finding, in_sentence
@@ -25,7 +25,7 @@ def diagnose(
     task: Task = "first",
     episode: int = 1,
     *,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     harmless: Collection[str] = (),
 ) -> Verdict:
     """Check first-visit values, every-visit values or, with task="returns", an episode's returns.
@@ -44,12 +44,10 @@ def diagnose(
     def reading(done: float) -> None:
         nonlocal read
         read = done / 2
-        if progress:
-            progress(read)
+        progress(read)
 
     def searching(done: float) -> None:
-        if progress:
-            progress(read + (1 - read) * done)
+        progress(read + (1 - read) * done)
 
     understood = understand(answer, right, reading)
     if not understood.given:

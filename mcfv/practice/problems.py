@@ -10,7 +10,8 @@ from urllib.parse import quote_plus
 import numpy as np
 
 from mcfv.arithmetic import DEFAULT_NOTATION, Notation, exact
-from mcfv.episodes import Episodes, Floats, Progress, check_gamma
+from mcfv.basics.progress import Progress, unwatched
+from mcfv.episodes import Episodes, Floats, check_gamma
 from mcfv.practice.answers import Answer
 from mcfv.practice.diagnosis import diagnose
 from mcfv.practice.links import LOCAL_APP, MAX_TEXT, as_text, link
@@ -102,7 +103,7 @@ class Problem:
     def question(self) -> str:
         return f"With γ = {exact(self.gamma)}, {_ASKS[self.task]}"
 
-    def check(self, answer: Answer, progress: Progress | None = None) -> Verdict:
+    def check(self, answer: Answer, progress: Progress = unwatched) -> Verdict:
         # A level chose its γ, so the learner is not warned about what that γ hides.
         harmless = () if self.level is None else _OF_DISCOUNT
         verdict = diagnose(

@@ -13,7 +13,8 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from mcfv.episodes import Floats, Progress
+from mcfv.basics.progress import Progress, unwatched
+from mcfv.episodes import Floats
 from mcfv.practice.mistakes import CHOICES
 from mcfv.practice.mistakes.averages import AVERAGE
 from mcfv.practice.mistakes.mistake import Curve, Mistake
@@ -98,7 +99,7 @@ class Evidence:
         return min(typed.grain / (3 * abs(typed.value - float(self.values[place]))), 0.5)
 
 
-def search(evidence: Evidence, progress: Progress | None = None) -> list[Fit]:
+def search(evidence: Evidence, progress: Progress = unwatched) -> list[Fit]:
     """The programs that give a wrong answer, from the first round that has any."""
     common, *others = _rounds(evidence.right.task)
     rounds = [common, *(_worth_trying(programs, evidence) for programs in others)]
@@ -112,8 +113,7 @@ def search(evidence: Evidence, progress: Progress | None = None) -> list[Fit]:
                 if fitting := next(filter(evidence.fits, _ways(program, work, evidence)), None):
                     fits.append(Fit(program, fitting))
                 done += 1
-                if progress:
-                    progress(done / total)
+                progress(done / total)
         if fits:
             return fits
     return []

@@ -11,7 +11,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from mcfv.episodes import Episodes, Flags, Floats, Ints
-from mcfv.estimation import Estimate, estimate
+from mcfv.estimation import Estimate, average, estimate
 from mcfv.returns import discounted_returns
 from mcfv.visits import first_visits
 
@@ -135,8 +135,7 @@ class Work:
         if self.average is not mean:
             return np.array([self.value(code) for code in range(size)], float)
         codes = self.episodes.codes[self.counted]
-        n = np.bincount(codes, minlength=size)
-        return np.bincount(codes, self.returns[self.counted], size) / np.where(n, n, np.nan)
+        return average(self.returns[self.counted], codes, np.bincount(codes, minlength=size))
 
     def samples(self, code: int) -> Samples:
         visits = self.episodes.every_visit.of(code)

@@ -10,15 +10,15 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from mcfv.episodes import Episodes
+from mcfv.spelling import NUMBER
 
 _FORMULA = r"^\s*[-+=@＝＋－＠]|^[\t\r]"
-_NUMBER = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 CSV. A `state` that a spreadsheet would run as a formula gets a leading apostrophe."""
     states = frame["state"]
-    is_formula = states.str.contains(_FORMULA) & ~states.str.contains(_NUMBER)
+    is_formula = states.str.contains(_FORMULA) & ~states.str.contains(f"^{NUMBER}$")
     if is_formula.any():
         frame = frame.assign(state=states.mask(is_formula, "'" + states))
     file = io.BytesIO()

@@ -65,11 +65,13 @@ class Cursor:
 
     def finish(self) -> Self:
         """The end of this episode or, from there, of the next."""
-        return self._end_of(self.episode + self.episode_done)
+        return self._end_of(self.episode + 1 if self.episode_done else self.episode)
 
     def play(self) -> Self:
         """Like `finish`, but a tenth further each time, so that long runs end within a minute."""
-        return self._end_of(self.episode + self.episode_done * max(1, self.episode // 10))
+        if not self.episode_done:
+            return self.finish()
+        return self._end_of(self.episode + max(1, self.episode // 10))
 
     def _end_of(self, episode: int) -> Self:
         start = replace(self, episode=min(episode, len(self.episodes)), move=0)

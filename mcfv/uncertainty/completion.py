@@ -10,16 +10,12 @@ states in which episodes were cut off.
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
-from mcfv.basics.linear import fixed_point
+from mcfv.basics.linear import fixed_point, leads_to
 from mcfv.episodes import Episodes, Flags, Floats, Ints
-
-Weights: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
 
 MOST_UNSEEN = 0.1
 """There is no answer if more of a value than this rests on tails that no episode shows."""
@@ -64,7 +60,7 @@ def complete(episodes: Episodes, gamma: float, steps: Ints, values: Floats, n: I
     # its equation says no more than V = V.
     is_anchored = np.bincount(codes[w == 1], minlength=size) < n
     among_stops = weights[stops]
-    is_stuck = ~_leads_to(among_stops, is_anchored[stops])
+    is_stuck = ~leads_to(among_stops, is_anchored[stops])
     moves = sparse.csr_array(sparse.diags_array(np.where(is_stuck, 0.0, 1.0)) @ among_stops)
 
     def passed_back(gains: Floats) -> Floats:
@@ -75,7 +71,7 @@ def complete(episodes: Episodes, gamma: float, steps: Ints, values: Floats, n: I
     if not is_stuck.any():
         return Completion(share, shift, np.zeros(size))
     if gamma == 1:  # an unseen tail could be of any size
-        shift[weights[:, _leads_to(among_stops, is_stuck)].sum(axis=1) > 0] = np.nan
+        shift[weights[:, leads_to(among_stops, is_stuck)].sum(axis=1) > 0] = np.nan
         return Completion(share, shift, np.zeros(size))
     unseen = passed_back(np.where(is_stuck, gamma, 0.0))
     largest = abs(np.nan_to_num(values + shift)).max()
@@ -97,9 +93,3 @@ def _stops(last_codes: Ints, size: int) -> tuple[Ints, Ints]:
     place = np.zeros(size, np.intp)
     place[stops] = np.arange(len(stops))
     return stops, place[last_codes]
-
-
-def _leads_to(moves: Weights, goals: Flags) -> Flags:
-    """For each state, whether it is a goal or some chain of moves takes it to one."""
-    distances = dijkstra(moves.T, indices=np.flatnonzero(goals), unweighted=True, min_only=True)
-    return np.isfinite(distances)

@@ -8,27 +8,27 @@ from mcfv.episodes import Flags, Floats, count
 _MOSTLY = 0.9
 
 
-def bias_note(cut_off: Flags, shifts: Floats, values: Floats) -> str:
-    """Which way V is off and by about how much, from the shifts of states with cut-off returns."""
+def notes_on(
+    cut_off: Flags, gamma: float, values: Floats, shifts: Floats, withheld: Flags
+) -> list[str]:
+    """`shifts` are the completed values less V, for the states that have cut-off returns."""
     cut = int(cut_off.sum())
     cause = f"{cut:,} of {count(len(cut_off), 'episode')} {'was' if cut == 1 else 'were'} cut off"
-    return f"{cause}, {_effect(shifts, np.nanmax(abs(values)))}."
+    notes = [f"{cause}, {_effect(shifts, np.nanmax(abs(values)))}."]
+    if unanswered := int(np.isnan(shifts).sum()):
+        notes.append(f"No completed value for {count(unanswered, 'state')}: {_why_none(gamma)}.")
+    if withheld.any():
+        notes.append(
+            f"No 95% interval for {count(int(withheld.sum()), 'state')}: "
+            "with returns cut off, it would miss the true value too often."
+        )
+    return notes
 
 
-def no_answer_note(states: int, gamma: float) -> str:
-    """Why this many states have no completed value."""
-    reason = "too much rests on states that no episode goes on from"
+def _why_none(gamma: float) -> str:
     if gamma == 1:
-        reason = "at γ = 1 there is none if a state can be reached from which no episode ever ends"
-    return f"No completed value for {count(states, 'state')}: {reason}."
-
-
-def withheld_note(states: int) -> str:
-    """Why this many states' intervals are not shown."""
-    return (
-        f"No 95% interval for {count(states, 'state')}: "
-        "with returns cut off, it would miss the true value too often."
-    )
+        return "at γ = 1 there is none if a state can be reached from which no episode ever ends"
+    return "too much rests on states that no episode goes on from"
 
 
 def _effect(shifts: Floats, largest_value: float) -> str:

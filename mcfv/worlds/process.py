@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from mcfv.basics.layout import FROM_BOTTOM_LEFT, Layout
 from mcfv.episodes import MAX_STEPS, EpisodeError, Episodes, Floats, Ints, check_gamma, count
 from mcfv.labels import state_order
-from mcfv.worlds.checks import check_moves, unreached
-from mcfv.worlds.moves import END, Move
+from mcfv.worlds.moves import END, Move, check_moves, unreached
 from mcfv.worlds.table import read_table, write_table
 
 MAX_SEED = 2**32 - 1

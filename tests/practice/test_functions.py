@@ -1,4 +1,3 @@
-import doctest
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -6,7 +5,6 @@ import pytest
 
 import mcfv
 from mcfv.practice import HOW_TO_CHECK, AnswerError, check_function
-from mcfv.ui import HOME
 from tests import oracle
 from tests.practice.planted import BACKWARD, BUGS, FORWARD, plant
 
@@ -87,11 +85,3 @@ def test_other_failures_say_what_came_back(f, told):
 def test_a_result_in_place_of_the_function_is_refused():
     with pytest.raises(AnswerError, match="without calling it"):
         check_function({0: 1.0})
-
-
-def test_the_manuals_examples_give_what_they_show(monkeypatch):
-    monkeypatch.chdir(HOME)
-    failed, attempted = doctest.testfile(
-        "docs/practice.md", module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
-    )
-    assert (failed, attempted > 0) == (0, True)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mcfv.episodes import Progress
+from mcfv.basics.progress import Progress, unwatched
 from mcfv.labels import label_of
 from mcfv.practice.answers.lists import NO_VALUE, Cells, bare_list
 from mcfv.practice.answers.names import Names
@@ -39,7 +39,7 @@ class Understood:
     """If nothing is given, the cause."""
 
 
-def understand(answer: Answer, right: Work, progress: Progress | None = None) -> Understood:
+def understand(answer: Answer, right: Work, progress: Progress = unwatched) -> Understood:
     """The right work gives the names to look for, and shows which way round a list runs."""
     noun, labels = "state", list(right.episodes.labels)
     if right.task == "returns":
@@ -90,7 +90,7 @@ def _stray_notes(strays: list[Entry], noun: str) -> list[str]:
 
 
 def _entries(
-    answer: Any, names: Names, right: Work, progress: Progress | None
+    answer: Any, names: Names, right: Work, progress: Progress
 ) -> tuple[list[Entry], list[str]]:
     if isinstance(answer, pd.DataFrame):
         answer = _value_column(answer)

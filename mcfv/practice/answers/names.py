@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mcfv.episodes import Progress
+from mcfv.basics.progress import Progress
 from mcfv.practice.answers.words import unquoted
 from mcfv.reading.text.tokens import Token, text_of, tokenise
 
@@ -65,7 +65,7 @@ class Item(Token):
         return self.place is not None and self.kind != "number"
 
 
-def marked(tokens: Sequence[Token], names: Names, progress: Progress | None) -> list[Item]:
+def marked(tokens: Sequence[Token], names: Names, progress: Progress) -> list[Item]:
     """The tokens, with each known name as one item."""
     items, at = [], 0
     while at < len(tokens):
@@ -73,7 +73,7 @@ def marked(tokens: Sequence[Token], names: Names, progress: Progress | None) -> 
         kind = tokens[at].kind if end == at + 1 else "name"
         items.append(Item(kind, text_of(tokens[at:end]), tokens[at].gap, place=place))
         at = end
-        if progress and len(items) % _ITEMS_A_REPORT == 0:
+        if len(items) % _ITEMS_A_REPORT == 0:
             progress(at / len(tokens))
     return items
 

@@ -8,7 +8,7 @@ import reprlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mcfv.episodes import Progress
+from mcfv.basics.progress import Progress, unwatched
 from mcfv.practice.answers.asides import without_asides
 from mcfv.practice.answers.names import Item, Names, marked
 from mcfv.practice.answers.words import BREAKS, OPERATORS, SIGNS, is_decimal_comma
@@ -37,9 +37,7 @@ class Entry:
     """Which of the known names it is."""
 
 
-def scan(
-    tokens: Sequence[Token], names: Names, progress: Progress | None = None
-) -> Iterator[Entry]:
+def scan(tokens: Sequence[Token], names: Names, progress: Progress = unwatched) -> Iterator[Entry]:
     """Each known name that has a number, and each other name that is set equal to one."""
     items = without_asides(marked(tokens, names, progress)) + _PADDING
     at = start = 0
