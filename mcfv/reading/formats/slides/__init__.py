@@ -6,6 +6,7 @@
     along       the notations `A, 1, B, 2` and `A+1 -> B+2`
     apart       the notations that list rewards apart, or name each field
     lists       what a notation found, checked against the rest of the page
+    regular     a short cut for long texts that a program wrote
 
 Every notation that accounts for the whole page is passed on, so that none wins by a guess.
 """
@@ -14,19 +15,30 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mcfv.reading.formats.slides import along, apart, lines
+from mcfv.reading.formats.slides import along, apart, lines, regular
 from mcfv.reading.formats.slides.lines import COMMA, JOINTS, Page
 from mcfv.reading.formats.slides.lists import Failure
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, labels_as_fields, lone_number
+from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.tokens import NAMES, SEPARATORS, WALLS, Token, split
 from mcfv.reading.text.words import EPISODE
 from mcfv.spelling import ARROW
 
+_LONG = 50_000
+
 
 def read(text: str, job: Job) -> list[Lists]:
     """Each way in which the text makes lists of fields."""
+    check_steps(text.count("\n"), LINES_A_STEP)
+    check_steps(text.count(",") + text.count(">") + text.count("→"), TOKENS_A_STEP)
+    if len(text) > _LONG and (lists := regular.read(text, job, parse)):
+        return [lists]
+    return parse(text, job)
+
+
+def parse(text: str, job: Job) -> list[Lists]:
     page = lines.read(text, job)
     if not page.runs:
         return []

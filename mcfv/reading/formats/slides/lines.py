@@ -7,7 +7,6 @@ from functools import lru_cache
 from mcfv.reading.formats.slides import decoration
 from mcfv.reading.formats.slides.counts import UnclearCount
 from mcfv.reading.formats.slides.decoration import Line
-from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.text.tokens import MARKS, WALLS, BracketError, Token, text_of
 from mcfv.reading.text.words import GAMMA, TOTAL, note_gamma
@@ -64,8 +63,6 @@ class Page:
 
 
 def read(text: str, job: Job) -> Page:
-    check_steps(text.count("\n"), LINES_A_STEP)
-    check_steps(text.count(",") + text.count(">") + text.count("→"), TOKENS_A_STEP)
     page, sources = Page(), text.split("\n")
     page.marks_ends = _marks_ends(text)
     parse = lru_cache(maxsize=2**12)(decoration.parse)

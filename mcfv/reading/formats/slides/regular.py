@@ -1,0 +1,76 @@
+"""Long texts that a program wrote: an episode a line, every step alike, and nothing else.
+
+The parser reads the first steps. If their fields are simply their words, so are all the others.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from mcfv.reading.limits import FIELDS_A_STEP, check_steps
+from mcfv.reading.model import Job, ReadError
+from mcfv.reading.rows import Lists
+from mcfv.reading.text.arrays import as_text, changes, matches
+from mcfv.spelling import NUMBER, UNSIGNED
+
+_NAME = r"[A-Za-z][A-Za-z0-9_]*|\(-?[0-9]+(?:, ?-?[0-9]+)+\)"
+_STATE = rf"(?:{_NAME}|[0-9]+)"
+_WORD = re.compile(f"{_NAME}|{NUMBER}")
+_HEADING = "Episode [0-9]+: "
+_WHOLE_STEPS = (rf"{_STATE} ?[+-]{UNSIGNED}", rf"{_STATE}: {NUMBER}", rf"{_STATE} ?\({NUMBER}\)")
+_STEPS_AND_JOINTS = [
+    *product(_WHOLE_STEPS, (" -> ", " → ", ", ")),
+    *((comma.join([_STATE, NUMBER]), comma) for comma in (", ", ",")),
+    *((comma.join([_STATE, _STATE, NUMBER]), comma) for comma in (", ", ",")),
+]
+_FIRST = 50
+"""How many lines the parser reads, and how many steps of each."""
+
+
+def read(text: str, job: Job, parse: Callable[[str, Job], list[Lists]]) -> Lists | None:
+    """What `parse` gives, several times faster, if the text is regular."""
+    lines = text.rstrip().split("\n")
+    if not (firsts := _first_steps(lines)):
+        return None
+    try:
+        sample, *rivals = parse("\n".join(firsts), Job(job.options, lambda _: None))
+    except ReadError:
+        return None
+    if rivals or _as_words(firsts, job).cells != sample.cells:
+        return None
+    return replace(_as_words(lines, job), width=sample.width)
+
+
+def _first_steps(lines: list[str]) -> list[str]:
+    """The starts of the first lines, or nothing unless all lines are written in one way."""
+    cells = as_text(lines)
+    for heading, (step, joint) in product(("", _HEADING), _STEPS_AND_JOINTS):
+        for end in "", joint + _STATE:
+            whole = f"^{heading}{step}(?:{joint}{step})*{end}$"
+            if matches(cells[:1], whole).all() and matches(cells, whole).all():
+                start = re.compile(f"{heading}{step}(?:{joint}{step}){{,{_FIRST}}}{end}")
+                return [match[0] for match in map(start.match, lines[:_FIRST]) if match]
+    return []
+
+
+def _as_words(lines: list[str], job: Job) -> Lists:
+    has_headings = re.match(_HEADING, lines[0])
+    cells, lengths, numbers = [], [], []
+    for index, line in enumerate(lines):
+        if index % 10_000 == 0 or len(line) > 10_000:
+            job.progress(0.7 * index / len(lines))
+            check_steps(len(cells), FIELDS_A_STEP // 2)
+        words = _WORD.findall(line)
+        if has_headings:
+            _, number, *words = words
+            numbers.append(number)
+        cells += words
+        lengths.append(len(words))
+    lists = Lists(as_text(cells), np.array(lengths), lambda index: index + 1)
+    lists.groups["blank"] = np.zeros(len(lines), np.intp)
+    if has_headings:
+        lists.groups["runs"], lists.marked_by = changes(np.array(numbers)).cumsum(), "headings"
+    return lists
