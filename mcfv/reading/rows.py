@@ -138,7 +138,7 @@ def table(names: list[str], columns: list[Text], lines: Ints) -> Rows:
     """The rows under a header. Columns with no name and no content are left out."""
     used = [k for k, name in enumerate(names) if name.strip() or filled(trim(columns[k])).any()]
     rows = Rows([columns[k] for k in used], lambda row: int(lines[row]), [names[k] for k in used])
-    rows.splits["blank"] = np.diff(lines, prepend=-2) > 1
+    rows.splits["blank"] = np.append(True, np.diff(lines) > 1)[: len(lines)]
     return rows
 
 

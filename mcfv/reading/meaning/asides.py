@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from mcfv.episodes import Ints
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job
-from mcfv.reading.text.arrays import Text, filled, join, matches, plain, trim
+from mcfv.reading.text.arrays import Text, filled, first_bytes, join, matches, plain, trim
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import (
     COMMENT,
@@ -82,9 +82,11 @@ def _suspects(table: Table) -> Ints:
         suspect |= ~is_named[table.codes]
     first = table.rows.columns[0]
     if table.rows.names and pa.types.is_string(first.type):
-        suspect |= np.asarray(pc.starts_with(first, "# "))
+        initials = first_bytes(first)
+        if (initials == ord("#")).any():
+            suspect |= np.asarray(pc.starts_with(first, "# "))
         if is_number(str(first[0])) and table.roles["s"][:1] != [0]:  # a word among ids or steps
-            suspect |= np.asarray(pc.greater(first, ":"))
+            suspect |= initials > ord("9")
     return np.flatnonzero(suspect)
 
 

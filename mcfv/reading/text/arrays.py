@@ -83,6 +83,13 @@ def filled(text: Text) -> Flags:
     return np.asarray(pc.binary_length(text)) > 0
 
 
+def first_bytes(text: Text) -> NDArray[np.uint8]:
+    """The first byte of each cell of a plain array. An empty cell has that of a neighbour."""
+    _, offsets, data = text.buffers()
+    starts = np.frombuffer(offsets, np.int32)[text.offset :][: len(text)]
+    return np.frombuffer(data or b" ", np.uint8).take(starts, mode="clip")
+
+
 def join(columns: Iterable[Text], separator: str) -> Text:
     return pc.binary_join_element_wise(*map(plain, columns), separator)
 

@@ -58,7 +58,8 @@ def _first_steps(lines: list[str]) -> list[str]:
 
 def _as_words(lines: list[str], job: Job) -> Lists:
     has_headings = re.match(_HEADING, lines[0])
-    cells, lengths, numbers = [], [], []
+    cells: list[str] = []
+    lengths, numbers = [], []
     for index, line in enumerate(lines):
         if index % 10_000 == 0 or len(line) > 10_000:
             job.progress(0.7 * index / len(lines))

@@ -42,7 +42,8 @@ def read(text: str, index: int, separator: str, job: Job) -> Rows:
         )
 
     if regular := read_regular(body, separator, len(names)):
-        columns, lines = regular[0], regular[1] + index + 2
+        columns, lines = regular
+        lines += index + 2
     else:
         rows = records(body, separator, index + 2, job)
         if separator in headers.SPACES:  # pandas and R print row names that have no heading
