@@ -8,7 +8,7 @@ import unicodedata
 
 UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = rf"[-+]?{UNSIGNED}"
-ARROW = r"-+>|=+>|-*[→⟶⇒⟹↦⇨➔➙➜➝➞➡⭢]|\\(?:to|mapsto|(?:[lL]ong)?[rR]ightarrow)\b"
+ARROW = r"-+>|=+>|-*[→⟶⇒⟹↦⇨➔➙➜➝➞➡⭢⇝↝⇢]|\\(?:to|mapsto|(?:[lL]ong)?[rR]ightarrow)\b"
 OPENING, CLOSING = "([{", ")]}"
 STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 WRAPPER = (

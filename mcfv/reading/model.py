@@ -24,7 +24,7 @@ CHOICES = {
     "order": {"rows": "As the rows stand", "steps": "By step or time"},
     "totals": {
         "none": "Every number is a reward",
-        "rows": "Rows of totals are left out",
+        "rows": "Totals and remarks are left out",
         "running": "Rewards are running totals",
     },
     "last_state": {"terminal": "Terminal, if it has no reward"},
@@ -42,6 +42,10 @@ FIELD_ROLES = {
     "t": "step",
     "_": "skipped",
 }
+UNUSED_COUNT = (
+    "If {} says how often each episode happened, write an episode a line with its count, as in "
+    "A, 1, B, 2 (x3). If not, rename it."
+)
 _FIELD_SPELLINGS = {role: letter for letter, role in FIELD_ROLES.items()} | {"s'": "n", "sp": "n"}
 _MOST_LEFT_OUT = 50
 

@@ -1,5 +1,6 @@
 """What formats give: rows of fields, or flat lists that are still to be cut into rows."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.limits import check_shape
 from mcfv.reading.model import Preview, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
-from mcfv.reading.text.numbers import are_numbers
+from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import role_of
 
 
@@ -107,6 +108,8 @@ class Lists:
     """Whether every step, such as (0, 1), could as well be a state."""
     left_out: list[tuple[int, str]] = field(default_factory=list)
     """The lines that are remarks, if these lists are what the text means."""
+    loose: list[tuple[int, str]] = field(default_factory=list)
+    """The lines that are read as steps, but could be remarks."""
 
     @cached_property
     def is_number(self) -> Flags:
@@ -182,10 +185,24 @@ def side_by_side(
                 "state needs none."
             )
     ends = lengths.cumsum()
-    return Rows(
+    rows = Rows(
         list(columns.values()),
         lambda row: line(int(ends.searchsorted(row, "right"))),
         list(columns),
-        run_starts(lengths),
-        "lists",
     )
+    # Beside one long list of steps, a list with an unknown name may be what marks the episodes.
+    if len(lengths) > 1 or all(map(role_of, lists)):
+        rows.starts, rows.marked_by = run_starts(lengths), "lists"
+    elif (told := _episode_sizes(lists, len(rows))) is not None:
+        rows.starts, rows.marked_by = run_starts(told), "their lengths"
+    return rows
+
+
+def _episode_sizes(lists: dict[str, tuple[Text, Ints]], steps: int) -> Ints | None:
+    """The episodes' lengths, if a list such as `episode_lengths` or `episode_ends` adds up."""
+    for name, (cells, _) in lists.items():
+        if kind := re.fullmatch(r"(?i)(?:ep\w*_)?(len|length|end)s?", name):
+            sizes = np.diff(numbers(cells), prepend=0) if kind[1] == "end" else numbers(cells)
+            if sizes.sum() == steps and (sizes >= 1).all() and are_whole(sizes):
+                return sizes.astype(np.intp)
+    return None

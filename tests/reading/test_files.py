@@ -157,6 +157,17 @@ def test_a_last_reward_that_a_sheet_did_not_compute_is_not_dropped_unannounced()
     assert episodes_in(saved(workbook(One=unused))) == [[("A", 1)]]
 
 
+def test_a_lone_sheet_with_no_header_is_read_as_if_it_were_pasted():
+    book = workbook(Log=[["Episode 1", "A", 1, "B", -2], ["Episode 2", "B", 0.5]])
+    assert episodes_in(saved(book)) == [[("A", 1), ("B", -2)], [("B", 0.5)]]
+
+
+def test_an_episode_may_not_run_on_from_one_file_to_the_next():
+    files = [("a", "ep,t,s,r\n1,0,A,1\n1,1,B,2"), ("b", "ep,t,s,r\n1,2,C,5\n2,0,B,3")]
+    with pytest.raises(ReadError, match='"b": Line 2 is in the middle of an episode'):
+        load(files)
+
+
 def test_a_workbooks_errors_give_its_own_row_numbers():
     book = workbook(One=[[], [], [None, "ep", "s", "r"], [None, 1, "A", "x"]])
     with pytest.raises(ReadError, match="Line 4"):

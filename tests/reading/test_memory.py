@@ -46,6 +46,7 @@ def npz(**arrays):
         [[Step(r, s) for s, r in episode] for episode in TWO],
         [[("A", 0, 1), ("B", 0, -2), ("end", None, None)], [("B", 0, 0.5)]],
         npz(episode=[1, 1, 2], state=["A", "B", "B"], reward=[1, -2, 0.5], gamma_unused=3),
+        npz(state=["A", "B", "B"], reward=[[1], [-2], [0.5]], episode_starts=[1, 0, 1]),
     ],
     ids=lambda data: type(data).__name__,
 )
@@ -93,6 +94,7 @@ def test_asks_as_it_does_of_files(data, message):
         ({"state": np.ones((4, 2)), "reward": np.ones((4, 2))}, "more than one dimension"),
         ([[("A", 0, 1), ("B", 2)]], "from 2 to 3 fields"),
         (npz(episodes=np.array([{}], object)), "Python objects, which are never opened"),
+        ([{"s": [1], "r": [1], "count": n} for n in (1, 3)], "how often each episode"),
         (7, "holds no episodes"),
     ],
     ids=str,

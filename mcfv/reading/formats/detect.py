@@ -11,7 +11,9 @@ from mcfv.reading.rows import Found
 from mcfv.spelling import ARROW, visible
 
 _NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
-_OPENS_A_LIST = re.compile(r"^[^,(\[{$\\]*+(?:\[(?![^,\]]*\] +\w[^\[]*$)|\{|\( *\( *\(|\($)")
+_OPENS_A_LIST = re.compile(
+    r"^[^,(\[{$\\]*+(?:\[(?![^,\]]*\] +\w[^\[]*$|[a-z ]+\]\s*$)|\{|\( *\( *\(|\($)"
+)
 _HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
 _REWARD_TABLE = re.compile(
     r"\s*(?:(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]|[rR]\(.*\) *=)"
@@ -34,9 +36,9 @@ def read(content: object, job: Job) -> dict[str, Found]:
     if content.startswith(b"PK\3\4") and b".npy" in content[:300]:
         return {"": memory.read_npz(content, job)}
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return {
-            name: packed.unpack(rows, job) for name, rows in workbooks.read(content, job).items()
-        }
+        if isinstance(sheets := workbooks.read(content, job), str):
+            return {"": _read_text(sheets, job)}
+        return {name: packed.unpack(rows, job) for name, rows in sheets.items()}
     if content.startswith(b"PAR1\x15"):
         return {"": packed.unpack(parquet.read(content, job), job)}
     return {"": _read_text(_decode(content), job)}

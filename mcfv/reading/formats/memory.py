@@ -1,6 +1,7 @@
 """Data as programs hold it: DataFrames, arrays by name, and lists of step tuples or dicts."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sized
 from itertools import chain
@@ -13,10 +14,10 @@ import pyarrow as pa
 from mcfv.basics.pairs import factorize
 from mcfv.labels import label_of
 from mcfv.reading.limits import check_shape, check_size
-from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
 from mcfv.reading.rows import Rows, side_by_side
 from mcfv.reading.text.arrays import Text, as_text, run_starts
-from mcfv.reading.text.words import role_of
+from mcfv.reading.text.words import COUNT, role_of
 
 _EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]], or are a DataFrame."
 
@@ -27,7 +28,7 @@ def read(data: object, job: Job) -> Rows:
     elif hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):  # Polars or Arrow
         rows = _frame(pa.table(data).to_pandas(), job)
     elif isinstance(data, Mapping):
-        rows = _parallel([data], job)
+        rows = _parallel([{name: _flat(value) for name, value in data.items()}], job)
     elif isinstance(data, np.ndarray) and data.dtype.names:
         rows = _parallel([{name: data[name] for name in data.dtype.names}], job)
     elif isinstance(data, Iterable):
@@ -131,6 +132,8 @@ def _parallel(episodes: list[Any], job: Job) -> Rows:
         lists[str(key)] = cells, np.array(list(map(len, parts)))
     rows = side_by_side(lists, lambda episode: episode + 1, "Episode")
     for key in episodes[0].keys() - listed:
+        if re.fullmatch(COUNT, str(key)) and len({str(each[key]) for each in episodes}) > 1:
+            raise ReadError(UNUSED_COUNT.format(quote(key)))
         if role_of(str(key)) == "c":
             sizes = np.max([sizes for _, sizes in lists.values()], axis=0)
             rows.cut_off = np.repeat([bool(each[key]) for each in episodes], sizes)
@@ -158,6 +161,11 @@ def _column(values: Any) -> Text:
     codes, distinct = factorize(values)
     labels = ["" if value is None or value is pd.NA else label_of(value) for value in distinct]
     return pa.DictionaryArray.from_arrays(codes, as_text(labels))
+
+
+def _flat(value: object) -> object:
+    """An array of shape (n, 1), in which some libraries keep a number a step, as one of (n,)."""
+    return value[:, 0] if isinstance(value, np.ndarray) and value.shape[1:] == (1,) else value
 
 
 def _is_list(value: object) -> bool:

@@ -26,6 +26,7 @@ TRANSITIONS = (
     "This is a table of transitions, not of episodes. To sample episodes from it, paste it under "
     "Simulate, New world, or pass it to mcfv.World.parse."
 )
+LOG_OF_TOTALS = "this looks like a log of totals, which has no states. Values need every step."
 _PROBABILITY = re.compile(r"(?i)p|pr|prob(?:ability|abilities|s)?|chance|p ?\(.*\)")
 
 
@@ -132,7 +133,7 @@ def _by_name(rows: Rows, job: Job) -> Roles:
         if not chosen[role]:
             roles[role] = _only_one(rows, role, roles[role], job)
     # A count of steps is a safer order than a time.
-    roles["t"].sort(key=lambda k: names[k].casefold() in ("time", "k"))
+    roles["t"].sort(key=lambda k: names[k].casefold() in ("time", "timestamp", "k"))
     return roles
 
 
@@ -152,8 +153,7 @@ def _check_is_steps(rows: Rows, roles: Roles, job: Job) -> None:
         return
     question = f"No {' or '.join(missing)} column was found. "
     if not roles["s"] and roles["e"] and len(rows.columns[roles["e"][0]].unique()) == len(rows):
-        question += "With a row for each episode, this looks like a log of totals, which has no "
-        question += "states. Values need a row for each step."
+        question += f"With a row for each episode, {LOG_OF_TOTALS}"
     else:
         question += f"Which column holds the {', and which the '.join(missing)}?"
     hint = f"Set the option{'s' if len(missing) > 1 else ''} {' and '.join(missing)}."

@@ -6,13 +6,15 @@ import numpy as np
 
 from mcfv.episodes import Flags, Floats
 from mcfv.reading.limits import SAMPLE
-from mcfv.reading.meaning.columns import Table
-from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.meaning import order
+from mcfv.reading.meaning.columns import LOG_OF_TOTALS, Table
+from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
 from mcfv.reading.text.arrays import changes, matches, plain, run_lengths
 from mcfv.reading.text.labels import follows
-from mcfv.reading.text.numbers import numbers
+from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
+_ABOUT_AN_EPISODE = r"(?i)\b(reward|score|return)s?$"
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
 
 
@@ -28,10 +30,7 @@ def check_columns(table: Table, starts: Flags, job: Job) -> None:
             }
             raise job.ask("Which column holds the state that each reward follows?", answers)
         if re.fullmatch(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
-            raise ReadError(
-                f"If {quote(name)} says how often each episode happened, write an episode a line "
-                "with its count, as in A, 1, B, 2 (x3). If not, rename that column."
-            )
+            raise ReadError(UNUSED_COUNT.format(quote(name)))
 
 
 def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:
@@ -45,9 +44,33 @@ def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:
 
 
 def _counts_episodes(counts: Floats, starts: Flags) -> bool:
-    is_by_episode = (changes(counts) <= starts).all() and (counts >= 1).all()
+    is_by_episode = (
+        (changes(counts) <= starts).all() and (counts >= 1).all() and are_whole(counts)
+    )
     is_the_length = np.array_equal(counts[starts], run_lengths(starts))
     return bool(is_by_episode and (counts > 1).any() and not is_the_length)
+
+
+def check_begins_an_episode(table: Table, starts: Flags) -> None:
+    """One of several files must not take up an episode where another left off."""
+    if (steps := order.steps_of(table)) is None or not starts[1:].any():
+        return
+    first, *others = np.minimum.reduceat(steps, np.flatnonzero(starts))
+    if max(others) <= 1 and first > max(others):
+        raise ReadError(
+            f"{table.rows.place(0)} is in the middle of an episode. If another file has its start, "
+            "join the files into one."
+        )
+
+
+def check_is_no_summary(table: Table, starts: Flags) -> None:
+    """In a training log such as `Episode: 1 Score: 21`, every episode has the same "states"."""
+    lengths = run_lengths(starts)
+    if table.is_exact or table.rows.names or len(lengths) < 2 or np.ptp(lengths):
+        return
+    is_alike = (table.codes.reshape(len(lengths), -1) == table.codes[: lengths[0]]).all()
+    if is_alike and matches(table.names, _ABOUT_AN_EPISODE)[table.codes[: lengths[0]]].any():
+        raise ReadError(f"With a line for each episode, {LOG_OF_TOTALS}")
 
 
 def check_states(table: Table) -> None:

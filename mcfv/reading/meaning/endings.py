@@ -60,7 +60,11 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     patterns = distinct(rewrite(names, r"-?[\d.]+|True|False", "0"))[0]
     is_unlike = ~np.isin(patterns, patterns[is_ordinary])
     # A number is stuck on if states don't look like that, unless it is the terminal's whole name.
-    is_stuck_on = is_unlike & (~matches(names, f"{NUMERIC}|^{_NUMBERED_END}$") | (len(lasts) == 1))
+    is_numeric = matches(names, NUMERIC)
+    is_whole_name = matches(names, f"^{_NUMBERED_END}$") | (
+        is_numeric & is_numeric[is_ordinary].any()
+    )
+    is_stuck_on = is_unlike & (~is_whole_name | (len(lasts) == 1))
     is_slip = (is_stuck_on | is_stray) & ~is_ordinary & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
 
     slips = is_terminal & is_slip[codes]
@@ -69,7 +73,7 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
         raise job.ask(
             f"{table.rows.place(row)} ends in {quote(table.state(row))}, which has no reward. Is "
             "it a terminal state? If it is a step whose reward has lost its sign or comma, mend "
-            "it, as in B-3.",
+            "it, as in B-3. Write a count as (x3).",
             {"a terminal state": {"last_state": "terminal"}},
         )
     is_doubtful = is_ordinary | (is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}"))

@@ -13,7 +13,7 @@ from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
-from mcfv.reading.text.numbers import are_numbers, numbers
+from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
 
 _EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
@@ -50,7 +50,7 @@ def _are_transitions(rows: Rows) -> bool:
     if rows.names or len(rows.columns) != 4 or len(rows) > SAMPLE:
         return False
     chances, codes = numbers(rows.columns[2]), in_turn(rows.columns[0])
-    is_chance = (chances >= 0).all() and (chances % 1).any()
+    is_chance = (chances >= 0).all() and not are_whole(chances)
     return bool(is_chance and np.allclose(np.bincount(codes, chances), 1, atol=0.011))
 
 
@@ -157,7 +157,8 @@ def _nearest(lists: Lists, told: str, job: Job) -> Fit:
     role = letters[positions(lists.lengths)[at] % len(letters)]
     cell = quote(plain(lists.cells[at : at + 1])[0])
     if role == "r":
-        problem = f": {cell} is not a finite number, but stands where a reward should"
+        step = ", ".join(plain(lists.cells[at - letters.index("r") : at + 1]).to_pylist())
+        problem = f": {cell} is not a finite number, but stands for the reward in {quote(step)}"
     else:
         problem = (
             f" is not a list of steps: at {cell}, its fields stop making steps of {len(letters)}"
@@ -203,6 +204,12 @@ def _settle_doubts(lists: Lists, job: Job) -> None:
     for line, text in lists.left_out:
         note_gamma(text, job)
         job.leave_out(line, text, could_be_steps=True)
+    if lists.loose and not job.options.totals:
+        line, text = lists.loose[0]
+        raise job.ask(
+            f"Line {line}: is {quote(text)} a remark, or an episode of one step?",
+            {"a remark, to leave out": {"totals": "rows"}, "an episode": {"totals": "none"}},
+        )
     if lists.open_line and not job.options.split:
         raise job.ask(
             f"Does the episode on line {lists.open_line} run on to the next line?",

@@ -11,10 +11,11 @@ from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Ambiguous, Job, quote
 from mcfv.reading.text.arrays import changes, matches, plain
 from mcfv.reading.text.labels import in_turn
-from mcfv.reading.text.numbers import numbers
+from mcfv.reading.text.numbers import are_whole, numbers
 
 _SOURCE = re.compile(
-    r"(?i)(run|seed|env|environment|worker|agent|actor|trial|game|policy|session|user)"
+    r"(?i)(run|seed|env|environment|worker|agent|actor|trial|game|policy|experiment|session|file"
+    r"|user|student|participant|subject|person|patient|customer|team|group)"
     r"([ _]?(id|idx|index|num|number|no|name))?"
 )
 """Columns that say where a step came from."""
@@ -38,7 +39,7 @@ def in_order(table: Table, starts: Flags, job: Job) -> Table:
     if job.options.order == "rows":
         return table
     steps = steps_of(table)
-    if steps is None or ((steps % 1).any() and not job.options.order):
+    if steps is None or not (are_whole(steps) or job.options.order):
         _check_not_interleaved(table, starts, job)
         return table
 

@@ -11,7 +11,7 @@ from mcfv.reading.limits import SAMPLE
 from mcfv.reading.rows import Rows
 from mcfv.reading.text.arrays import Text, changes, each_matches, plain, run_ends, trim
 from mcfv.reading.text.labels import follows, in_turn
-from mcfv.reading.text.numbers import are_numbers, numbers
+from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import BOOLEAN, TRUE, blanks, flags
 
 
@@ -33,7 +33,7 @@ class Evidence:
         """Actions are names, or whole numbers from −1 up."""
         values = numbers(self.sample[k])
         values = values[~np.isnan(values)]
-        return bool((values >= -1).all() and (values % 1 == 0).all())
+        return are_whole(values) and bool((values >= -1).all())
 
     def is_flag(self, k: int, letters: str) -> bool:
         """True and False are flags. 0 and 1 are if the 1s are just where episodes end."""

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from mcfv.episodes import Flags, Floats
 from mcfv.reading.meaning.columns import RUNNING_TOTAL, Table
 from mcfv.reading.model import Job, quote
-from mcfv.reading.text.arrays import matches, run_ends
+from mcfv.reading.text.arrays import changes, distinct, filled, matches, run_ends
 from mcfv.reading.text.words import TOTAL
 
 _TOTAL_ROW = rf"^{TOTAL}(?i:[ _]?(?:reward|return|score|point)s?)?:?$"
@@ -18,7 +19,9 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     if job.options.totals in ("none", "running") or (table.is_exact and not job.options.totals):
         return table
     is_total = matches(table.names, _TOTAL_ROW)[table.codes]
-    if not is_total.any():
+    if (lacks_id := _lack_their_id(table)).any():
+        is_total, is_likely = is_total | lacks_id, True
+    elif not is_total.any():
         is_total = _last_rows_of_one_name(table, starts)
         is_likely = bool(is_total.any()) and _are_sums(
             table.rewards, is_total, starts, is_named=False
@@ -34,11 +37,21 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     if is_likely:
         row = is_total.argmax()
         raise job.ask(
-            f"{table.rows.place(row)}: is {quote(table.state(row))} a total of the rewards before "
-            "it, or a state?",
-            {"a total, to leave out": {"totals": "rows"}, "a state": {"totals": "none"}},
+            f"{table.rows.place(row)}: is {quote(table.state(row))} a total or a note, or is it "
+            "a state?",
+            {"a total or a note, to leave out": {"totals": "rows"}, "a state": {"totals": "none"}},
         )
     return table
+
+
+def _lack_their_id(table: Table) -> Flags:
+    """The rows with no episode, in a table that repeats the episode on other rows."""
+    lacks = np.zeros(len(table), bool)
+    if table.roles["e"] and pa.types.is_string((ids := table.column("e")).type):
+        lacks = ~filled(ids)
+        if lacks.any() and (changes(distinct(ids)[0]) | lacks).all():  # on first rows only
+            lacks[:] = False
+    return lacks
 
 
 def _last_rows_of_one_name(table: Table, starts: Flags) -> Flags:

@@ -57,6 +57,10 @@ def numbers(text: Text) -> Floats:
     return np.asarray(quotients[codes])
 
 
+def are_whole(values: Floats) -> bool:
+    return bool((values == values.round()).all())
+
+
 def are_numbers(text: Text) -> Flags:
     """Which cells are meant as numbers, even if a comma leaves their value in doubt."""
     codes, values = distinct(text)

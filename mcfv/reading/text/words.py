@@ -16,8 +16,8 @@ COLUMN_NAMES = {
     "s": "state, s, obs, observation, s_t, state_t, current_state",
     "r": "reward, r, rew, r_t, r_t+1, reward_t, reward_t+1",
     "e": "episode, ep, episode_id, eps_id, ep_id, episode_number, episode_no, episode_index",
-    "t": "step, t, timestep, k, time",
-    "d": "done, is_done, terminal, terminated, is_terminal, termination",
+    "t": "step, t, timestep, k, time, timestamp",
+    "d": "done, is_done, terminal, terminated, is_terminal, termination, is_last",
     "c": "truncated, timeout, truncation",
     "n": "next_state, sp, s', next_obs, new_obs, next_observation, new_state, s_next, s_t+1",
     "a": "action, a, a_t",
@@ -28,9 +28,9 @@ COLUMN_NAMES = {
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 EPISODE = r"(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
 HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
-TOTAL = r"(?i:(?:grand |sub|episode )?totals?|sum|return|average|mean)\b"
+TOTAL = r"(?i:(?:grand |sub|episode |\d+ )?totals?|sum|return|average|mean|overall|gesamt|summe)\b"
 END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
-COUNT = r"(?i:count|times|repeats?|frequency|occurrences)"
+COUNT = r"(?i:count|times|repeats?|frequency|occurrences|weight)"
 GAMMA_NAME = r"(?i:γ|\\?\bgamma|\bdiscount(?:[ _](?:factor|rate))?)"
 GAMMA = (
     rf"{GAMMA_NAME}(?: ?\(?(?:γ|gamma)\)?|: ?float)?"

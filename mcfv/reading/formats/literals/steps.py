@@ -1,5 +1,7 @@
 """JSON, JSON Lines and Python, as printed or typed: go down through the brackets to the steps."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 
@@ -7,7 +9,7 @@ from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.formats.literals.captions import find_data, leave_out, variables
 from mcfv.reading.limits import FIELDS_A_STEP, check_shape, check_steps
-from mcfv.reading.model import Job, quote
+from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows, fold, side_by_side
 from mcfv.reading.text.arrays import (
     Text,
@@ -22,8 +24,8 @@ from mcfv.reading.text.arrays import (
     strings,
 )
 from mcfv.reading.text.labels import unquote
-from mcfv.reading.text.numbers import are_numbers
-from mcfv.reading.text.words import HEADING, blanks, flags, name_steps, note_gamma, role_of
+from mcfv.reading.text.numbers import are_numbers, numbers
+from mcfv.reading.text.words import COUNT, HEADING, blanks, flags, name_steps, note_gamma, role_of
 from mcfv.spelling import STRING, WRAPPER
 
 _HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollouts)$"
@@ -182,6 +184,8 @@ def _details(tree: Tree, named: dict[str, Nodes], job: Job) -> Flags | None:
     found = {}
     for name, nodes in named.items():
         note_gamma(f"{name} = {str(tree.text(nodes[:1])[0])[:900]}", job)
+        if re.fullmatch(COUNT, name) and (numbers(tree.text(nodes)) > 1).any() and len(nodes) > 1:
+            raise ReadError(UNUSED_COUNT.format(quote(name)))
         if role_of(name) in ("c", "d"):
             found[role_of(name) if name != "done" else None] = flags(tree.text(nodes))
     cut_off, ended = found.get("c"), found.get("d")

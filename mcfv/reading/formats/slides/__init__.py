@@ -52,7 +52,8 @@ def parse(text: str, job: Job) -> list[Lists]:
 
 
 def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:
-    found, failures = [], []
+    found = []
+    failures: list[Failure] = []
     for version in _versions(page, text):
         kinds = {token.kind for run in version.runs for token in run.tokens}
         for separators in JOINTS, WALLS, (";",), ():
@@ -64,10 +65,17 @@ def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:
                 try:
                     found.append(notation(episodes, separators, job))
                 except Failure as failure:
-                    failures.append(failure)
+                    if separators or not failures or not _has_separators(version):
+                        failures.append(failure)
     if not found:
         raise max(failures, key=lambda failure: failure.progress)
     return found
+
+
+def _has_separators(page: Page) -> bool:
+    """Whether most lines have, so that spaces are not what parts their steps."""
+    has_any = [any(token.kind in SEPARATORS for token in run.tokens) for run in page.runs[:100]]
+    return 2 * sum(has_any) > len(has_any)
 
 
 def _versions(page: Page, text: str) -> Iterator[Page]:

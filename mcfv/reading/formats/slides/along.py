@@ -25,6 +25,7 @@ from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.tokens import MARKS, SEPARATORS, Token, split, text_of
+from mcfv.reading.text.words import name_steps, role_of
 
 T = TypeVar("T")
 
@@ -38,6 +39,9 @@ _SIGNED = {PLUS, MINUS, SPACE}
 def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
     """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
     runs, found, remarks = _each(page, separators, _as_fields, job)
+    if len(runs) > 1 and _heads_columns(runs[0]) and not _heads_columns(runs[1]):
+        remarks.append(runs.pop(0))
+        del found[0]
     for run, cells in zip(runs[:100], found, strict=False):
         arrows = sum(token.kind == "arrow" for token in run.tokens)
         if arrows > 2 and sum(map(is_number, cells[:1000])) == 1:
@@ -45,6 +49,13 @@ def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
     lists = assemble(page, runs, found, remarks)
     lists.width, lists.open_line = _width_between_arrows(runs[:100]), page.open_line
     return lists
+
+
+def _heads_columns(run: Run) -> bool:
+    """Whether a line is like `State 1, Reward 1, State 2, Reward 2`."""
+    words = [token.text for token in run.tokens[:99] if token.kind not in SEPARATORS]
+    is_named = all(map(role_of, words[::2])) and name_steps(words[::2])
+    return is_named and len(words) > 3 and words[1] in ("0", "1") and words[1] == words[3]
 
 
 def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
@@ -138,6 +149,9 @@ def _as_fields(pieces: list[Piece]) -> Fields:
     if "r" in roles and not _NAMED_STEPS.fullmatch(roles):
         raise Misfit("each state must be followed by its reward")
     if not numbers:
+        for at, piece in enumerate(pieces[1:], 1):
+            if piece[0].kind == "number":
+                raise Misfit(f"{quote(text_of(piece))} is not a number", at - 1)
         has_digits = any(
             token.kind in ("number", "group") for piece in pieces for token in piece[1:]
         )

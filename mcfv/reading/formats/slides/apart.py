@@ -6,18 +6,29 @@ Each says whether the page is written in it, and if so accounts for every line.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 from mcfv.labels import clean_label
 from mcfv.reading.formats.slides.lines import Page, Run
 from mcfv.reading.formats.slides.lists import Failure, Fields, assemble
-from mcfv.reading.formats.slides.pieces import Misfit, Piece, cut, field, number_in
+from mcfv.reading.formats.slides.pieces import Misfit, Piece, cut, field, lone_number, number_in
 from mcfv.reading.limits import HEAD
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import MARKS, NAMES, SEPARATORS, WALLS, Token, split, text_of
+from mcfv.reading.text.tokens import (
+    MARKS,
+    NAMES,
+    SEPARATORS,
+    WALLS,
+    Token,
+    split,
+    text_of,
+    tokenise,
+)
 from mcfv.reading.text.words import name_steps, role_of
+
+_LINKS = ("with", "and", "giving")
 
 
 def records(page: Page) -> Lists | None:
@@ -62,6 +73,7 @@ def _record(tokens: Piece) -> dict[str, str]:
 
 def parallel(page: Page) -> Lists | None:
     """States, and then their rewards: on the next line, or after `rewards:` on the same one."""
+    page = _labelled(page)
     if not any(map(_lists_rewards, page.runs[:HEAD])) and not _take_turns(page.runs):
         return None
     parts = [(run, *part) for run in page.runs for part in _parts(run.tokens) if part[0] != "a"]
@@ -86,15 +98,54 @@ def parallel(page: Page) -> Lists | None:
 
 def _parts(tokens: Piece) -> Iterator[tuple[str, Piece]]:
     """The lists on a line, each with the role that its label gives it, if it has one."""
-    if len(tokens) > 1 and tokens[-1].inner and _list_role(tokens[-1].inner, 0) == "r":
+    if tokens[-1].inner and _list_role(tokens[-1].inner, 0) == "r":
         tokens = [*tokens[:-1], *tokens[-1].inner]
     role, start = "", 0
     for at in range(len(tokens) - 1):
         if new_role := _list_role(tokens, at):
             if at > start:
-                yield role, tokens[start:at]
-            role, start = new_role, at + (1 if tokens[at + 1].kind == "number" else 2)
+                yield role, _without_a_link(tokens[start:at])
+            role, start = new_role, at + (1 if tokens[at + 1].kind in ("number", "name") else 2)
     yield role, tokens[start:]
+
+
+def _without_a_link(tokens: Piece) -> Piece:
+    """The list before a label, without the `with` of `A, B with rewards 1, 2`."""
+    if tokens[-1].text in _LINKS and len(tokens) > 1:
+        return tokens[:-1]
+    pieces = split(tokens, SEPARATORS)
+    if (
+        len(pieces) > 1
+        and tokens[-1].text.islower()
+        and max(map(len, pieces[:-1])) < len(pieces[-1])
+    ):
+        raise Misfit(f"{quote(text_of(pieces[-1]))} may not be a state. Put ; after the last one")
+    return tokens
+
+
+def _labelled(page: Page) -> Page:
+    """The page with `A B | 1 2` or `A, B (1, 2)` as `A, B rewards: 1, 2`, if all are like that."""
+    halves = list(takewhile(bool, (_halves(run.tokens) for run in page.runs)))
+    is_shown = any(min(len(states), len(rewards)) > 1 for states, rewards in filter(None, halves))
+    if len(halves) < len(page.runs) or not is_shown:
+        return page
+    runs = [
+        replace(run, tokens=[*states, *tokenise("; rewards:"), *rewards])
+        for run, (states, rewards) in zip(page.runs, filter(None, halves), strict=True)
+    ]
+    return replace(page, runs=runs)
+
+
+def _halves(tokens: Piece) -> tuple[Piece, Piece] | None:
+    """A line's names and then its numbers, if brackets or a mark of their own part them."""
+    if len(tokens) > 1 and tokens[-1].inner and tokens[-2].kind in NAMES:
+        parts = [tokens[:-1], list(tokens[-1].inner)]
+    else:
+        parts = split(tokens, (";", ":", *WALLS))
+    if len(parts) != 2 or _count(parts[0], (*NAMES, ",", "arrow")) < len(parts[0]):
+        return None
+    is_numbers = _count(parts[1], ("number", ",")) == len(parts[1]) > 0
+    return (parts[0], parts[1]) if is_numbers and not any(map(lone_number, parts[0])) else None
 
 
 def _list_role(tokens: Sequence[Token], at: int) -> str:
@@ -107,7 +158,8 @@ def _list_role(tokens: Sequence[Token], at: int) -> str:
     elif after == "number":
         is_label = word.lower() == "rewards"
     else:
-        is_label = after in MARKS or (at == 0 and after in (",", ";", *WALLS))
+        is_heading = after in (",", ";", *WALLS) or (after == "name" and word.lower() == "states")
+        is_label = after in MARKS or (at == 0 and is_heading)
     return role if is_label and (role := role_of(word) or "") in ("s", "a", "r") else ""
 
 

@@ -4,27 +4,45 @@ import re
 
 from mcfv.reading.text.words import EPISODE, NUMBER_WORDS
 
+_VALUES = {word: n for n, word in enumerate(NUMBER_WORDS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
 _N = rf"\d+|{'|'.join(NUMBER_WORDS)}"
-_BEFORE_A_UNIT = rf"\b({_N}) ?(?:[x×*]|times|copies|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
-_AFTER_A_SIGN = rf"(?:\bx|[×*]|\b(?:repeat\w*|count|n) ?[:=]?) ?({_N})\b"
-COUNT = re.compile(rf"(?i){_BEFORE_A_UNIT}|{_AFTER_A_SIGN}|\b(once|twice)\b")
+_EPISODES = rf"(?:{EPISODE}s|trajectories)"
+_BEFORE_A_UNIT = rf"\b({_N}) ?(?:[x×*]|times|time$|copies|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
+_AFTER_A_SIGN = rf"(?:\bx|[×*]|\b(?:repeat\w*|times|count|n) ?[:=]?) ?({_N})\b"
+_COUNT = rf"{_BEFORE_A_UNIT}|{_AFTER_A_SIGN}|\b(once|twice|thrice)\b"
+_FILLER = r"this|one|it|in|episode|is|was|seen|observed|occur\w*|happen\w*|appears|repeat\w*"
+_HOW_OFTEN = r"times|repeat\w*|again|each|same|ditto|half|often|duplicate\w*|probability|weight"
+
+COUNT = re.compile(f"(?i){_COUNT}")
+ONLY_A_COUNT = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_COUNT})(?: in a row| in all| in total)?")
+"""`seen twice` is one. `A is visited twice` is not."""
 RANGE = re.compile(rf"(?i)(?:{EPISODE}s? ?)?(\d+) ?(?:-+|to|through|\.\.+) ?(\d+)")
-_SOUNDS_LIKE_A_COUNT = re.compile(rf"(?i)\b(?:times|repeat\w*|again|each|{EPISODE}s .*\d)")
-_VALUES = {word: n for n, word in enumerate(NUMBER_WORDS, 1)} | {"once": 1, "twice": 2}
+_LISTED = re.compile(rf"(?i){_EPISODES} \d+(?:(?:,| and|, and| &) ?\d+)+")
+OF_EPISODES = re.compile(rf"(?i)\b(?:{_N})\b[\w ]{{0,20}}\b{_EPISODES}")
+SOUNDS_LIKE_A_COUNT = re.compile(rf"(?i)\b(?:{_HOW_OFTEN}|{_EPISODES} .*\d)\b|{_COUNT}")
 
 
 class UnclearCount(ValueError):
     """Words that seem to repeat an episode, but don't say how often."""
 
 
+def repeats_in_note(text: str) -> int | None:
+    """As `repeats_in`, for words in brackets, where a count could be of something else."""
+    if SOUNDS_LIKE_A_COUNT.search(text) and not ONLY_A_COUNT.fullmatch(text):
+        raise UnclearCount(text)
+    return repeats_in(text) if COUNT.search(text) else None
+
+
 def repeats_in(text: str) -> int | None:
-    """How many episodes a label or a note stands for, if it says."""
+    """How many episodes a label stands for, if it says."""
     if span := RANGE.fullmatch(text):
         repeats = int(span[2][:12]) - int(span[1][:12]) + 1
+    elif _LISTED.fullmatch(text):
+        repeats = len(re.findall(r"\d+", text))
     elif count := COUNT.search(text):
         word = (count[1] or count[2] or count[3]).lower()
         repeats = _VALUES.get(word) or int(word[:12])
-    elif _SOUNDS_LIKE_A_COUNT.search(text):
+    elif SOUNDS_LIKE_A_COUNT.search(text):
         repeats = 0
     else:
         return None

@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from mcfv.reading.formats.slides import prefixes
-from mcfv.reading.formats.slides.counts import COUNT, RANGE, UnclearCount, repeats_in
+from mcfv.reading.formats.slides.counts import (
+    COUNT,
+    OF_EPISODES,
+    ONLY_A_COUNT,
+    RANGE,
+    UnclearCount,
+    repeats_in,
+    repeats_in_note,
+)
 from mcfv.reading.formats.slides.notes import CUT_OFF, FIGURE, closing_note
 from mcfv.reading.formats.slides.prefixes import EPISODE_WORD, HEADING_WORDS
 from mcfv.reading.text.markup import MARKUP, without_layout, without_markup
@@ -66,8 +74,10 @@ def _take_comment(line: Line) -> None:
         )
         if could_begin and all(after.gap or after.kind == "#" for after in tokens[at + 1 : at + 2]):
             remark = text_of(tokens[at + 1 :])
-            if at and COUNT.fullmatch(remark):
+            if at and ONLY_A_COUNT.fullmatch(remark):
                 line.repeats = repeats_in(remark)
+            elif at and OF_EPISODES.search(remark):
+                raise UnclearCount(remark)
             else:
                 line.notes.append(text_of(tokens[at:]))
             del tokens[at:]
@@ -102,7 +112,9 @@ def _take_label(line: Line, size: int) -> None:
     if re.fullmatch(r"x\d+", label):  # a count, or the episode's name
         raise UnclearCount(label)
     if label and (line.tokens or line.heading or is_range or COUNT.search(label)):
-        line.repeats = repeats_in(label) or line.repeats
+        is_note = line.heading and not is_range
+        repeats = repeats_in_note(label.strip(" (),-")) if is_note else repeats_in(label)
+        line.repeats = repeats or line.repeats
         line.is_cut_off |= bool(CUT_OFF.match(label.strip(" (")))
 
 
@@ -111,7 +123,7 @@ def _take_note(line: Line, size: int) -> None:
     note = text_of(taken[0].inner or [token for token in taken if token.kind not in SEPARATORS])
     if CUT_OFF.match(note):
         line.is_cut_off = True
-    elif not FIGURE.match(note) and (repeats := repeats_in(f"({note})")):
+    elif not FIGURE.match(note) and (repeats := repeats_in_note(note.lstrip("- "))):
         line.repeats = repeats
     else:
         line.notes.append(f"({note})")

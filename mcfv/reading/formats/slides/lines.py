@@ -8,21 +8,23 @@ from mcfv.reading.formats.slides import decoration
 from mcfv.reading.formats.slides.counts import UnclearCount
 from mcfv.reading.formats.slides.decoration import Line
 from mcfv.reading.model import Job, ReadError, quote
-from mcfv.reading.text.tokens import MARKS, WALLS, BracketError, Token, text_of
+from mcfv.reading.text.tokens import MARKS, NAMES, WALLS, BracketError, Token, text_of
 from mcfv.reading.text.words import GAMMA, TOTAL, note_gamma
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, NUMBER
 
 EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
 COMMA = Token(",", ",")
+_SEMICOLON = Token(";", ";")
 JOINTS = (",", "arrow")
 
 _RULE = re.compile(r"```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
 _WORD_LABEL = re.compile(r"[A-Za-z ]{3,}[:=] ?")
+_WORD_AND_NUMBER = re.compile(rf"(?:[^\W\d_]{{3,}}|G)(?: | ?[:=] ?){NUMBER}")
 _END_MARK = re.compile(r"(?mi)[>→,\d] {0,9}\b(?:end|termina\w+|T)[ .$}]*$")
 _QUOTED = re.compile(r'"[^"]*,[^"]*"')
 _TITLE = re.compile(
     r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"
-    r" \d[\d.]*(?:\D*|, (?:19|20)\d\d)"
+    r" \d[\d.]*(?:\D*|, (?:19|20)\d\d| [(\[]\d+ \w+[)\]])"
 )
 _SETTING = re.compile(
     r"(?:[A-Za-z]+ ?\d+[a-z]?[.):] )?"  # the number of a question
@@ -45,6 +47,7 @@ class Run:
     paragraph: int
     repeats: int | None
     is_cut_off: bool
+    has_prefix: bool
 
 
 @dataclass
@@ -60,6 +63,8 @@ class Page:
     """What was taken off the start of lines, and where, so that the states can be checked."""
     settings: dict[str, tuple[int, str]] = field(default_factory=dict)
     """By its mark, a line such as `γ = 0.9` or `Total: 3`. Steps must not look the same."""
+    loose: dict[int, str] = field(default_factory=dict)
+    """The lines that could as well be remarks as steps."""
 
 
 def read(text: str, job: Job) -> Page:
@@ -85,7 +90,7 @@ def read(text: str, job: Job) -> Page:
                 raise ReadError(f"Line {number}: {error}. {EXAMPLE}") from None
             line = Line([], notes=[source])
         except UnclearCount as error:
-            raise _unclear_count(number, str(error)) from None
+            raise unclear_count(number, str(error)) from None
         if line.prefixes or line.notes:
             _set_aside(line, number, page, job)
         if line.heading and (line.heading != heading or not line.tokens):
@@ -103,14 +108,19 @@ def read(text: str, job: Job) -> Page:
             above = above[0], Line(line.tokens, above[1].prefixes)
         else:
             _check_label(line, number, page)
-            page.runs.append(
-                Run(number, line.tokens[:], section, paragraph, line.repeats, line.is_cut_off)
-            )
+            about = line.repeats, line.is_cut_off, bool(line.prefixes)
+            page.runs.append(Run(number, line.tokens[:], section, paragraph, *about))
             above, bare_heading = (source, line), None
     _check_has_steps(bare_heading, page, job)
     _apply_counts(counts, page)
     for run in page.runs:
         _trim(run)
+        _part_at_terminals(run)
+    page.loose = _loose_lines(page.runs)
+    if job.options.totals == "rows":
+        page.runs = [run for run in page.runs if run.line not in page.loose]
+        for number, words in page.loose.items():
+            job.leave_out(number, words, could_be_steps=False)
     return page
 
 
@@ -239,7 +249,7 @@ def _apply_counts(counts: list[tuple[int, str, int, int]], page: Page) -> None:
         if end - first == 1 and not page.runs[first].repeats:
             page.runs[first].repeats = repeats
         elif end - first != repeats and not is_title:
-            raise _unclear_count(number, source)
+            raise unclear_count(number, source)
 
 
 def _trim(run: Run) -> None:
@@ -256,7 +266,32 @@ def _trim(run: Run) -> None:
         run.tokens = tokens[start:end]
 
 
-def _unclear_count(number: int, text: str) -> ReadError:
+def _part_at_terminals(run: Run) -> None:
+    """A line that ends in `-> terminate` may hold other episodes that do, side by side."""
+    tokens, end = run.tokens, run.tokens[-1].text
+    if not end.lower().startswith("termina"):
+        return
+    run.tokens = tokens[:2]
+    for arrow, name, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_after_an_end = arrow.kind == "arrow" and name.text == end
+        if is_after_an_end and token.text in ("and", ",", *WALLS):
+            run.tokens.append(_SEMICOLON)
+        elif is_after_an_end and token.kind in NAMES:
+            run.tokens += [_SEMICOLON, token]
+        else:
+            run.tokens.append(token)
+
+
+def _loose_lines(runs: list[Run]) -> dict[int, str]:
+    """Lines such as `Page 2` or `alpha: 0.1`, among longer lines that never have their word."""
+    short = [run for run in runs if len(run.tokens) < 4 and not (run.has_prefix or run.repeats)]
+    if not (short := [run for run in short if _WORD_AND_NUMBER.fullmatch(text_of(run.tokens))]):
+        return {}
+    known = {token.text for run in runs if len(run.tokens) > 3 for token in run.tokens}
+    return {r.line: text_of(r.tokens) for r in short if known and r.tokens[0].text not in known}
+
+
+def unclear_count(number: int, text: str) -> ReadError:
     return ReadError(
         f"Line {number}: it is not clear how many episodes {quote(text)} stands for. "
         "Put a count after the episode, as in A, 1, B, 2 (x3)."

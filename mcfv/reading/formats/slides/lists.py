@@ -5,20 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run
+from mcfv.reading.formats.slides.counts import SOUNDS_LIKE_A_COUNT
+from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run, unclear_count
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import as_text, strings
 from mcfv.reading.text.numbers import are_numbers
 from mcfv.reading.text.tokens import SEPARATORS, split, text_of
+from mcfv.reading.text.words import END
 
 Fields = list[str]
 
 NO_REWARDS = "it has states but no rewards"
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
-_LINKS = ("then ", "and ", "and then ", "to ")
+_BEFORE_ITS_REWARD = re.compile(r"(?i).+ (reward)")
+_LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
 _FIRST_EMOJI = "\U0001f000"
 
 
@@ -50,6 +53,8 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
     states = set(strings(distinct)) if remarks else set()
     sections = {run.section for run in runs} if remarks else set()
     for run in remarks:
+        if run.line > runs[0].line and _is_about_the_line_above(run):
+            raise unclear_count(run.line, text_of(run.tokens))
         is_an_episode = page.has_headings and run.section and run.section not in sections
         if is_an_episode or run.line in lines or _begins_with_one_of(states, run):
             raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
@@ -65,8 +70,14 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
         lists.groups["runs"] = lines
     if any(run.is_cut_off for run in runs):
         lists.cut_off = np.repeat([run.is_cut_off for run in runs], repeats)
+    lists.loose = [(run.line, page.loose[run.line]) for run in runs if run.line in page.loose]
     lists.left_out = [(run.line, text_of(run.tokens)) for run in remarks]
     return lists
+
+
+def _is_about_the_line_above(run: Run) -> bool:
+    """Whether a remark is like `same again` or `(x3)`."""
+    return len(run.tokens) < 5 and bool(SOUNDS_LIKE_A_COUNT.search(text_of(run.tokens)))
 
 
 def _begins_with_one_of(states: set[str], run: Run) -> bool:
@@ -89,8 +100,11 @@ def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[s
     labelled = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
     if labelled:
         inner = {cell for fields in found for cell in fields[1:]}
-        doubts |= {n: label for n, label in labelled.items() if n not in inner or label in _LINKS}
+        doubts |= {
+            n: label for n, label in labelled.items() if n not in inner or _LINK.fullmatch(label)
+        }
     doubts |= {n: m[2] for n in names if (m := _BEFORE_A_NOTE.fullmatch(n)) and m[1] in names}
+    doubts |= {n: m[1] for n in names if (m := _BEFORE_ITS_REWARD.fullmatch(n))}
     for run, fields in zip(runs, found, strict=True) if doubts else ():
         quoted = {token.text[1:-1] for token in run.tokens if token.kind == "string"}
         for name in fields[:-1]:

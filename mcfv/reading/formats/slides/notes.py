@@ -3,20 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from mcfv.reading.formats.slides.counts import COUNT
+from mcfv.reading.formats.slides.counts import COUNT, ONLY_A_COUNT, UnclearCount
 from mcfv.reading.text.tokens import MARKS, SEPARATORS, Token, text_of
 from mcfv.reading.text.words import END, GAMMA, TOTAL
 
 CUT_OFF = re.compile(r"(?i)cut|truncat|time ?(?:out|limit)|timed|incomplete|unfinished")
 FIGURE = re.compile(rf"{TOTAL}|G\w? ?=|(?i:length)|\d+ steps?$|{GAMMA}")
 """A note that gives a number about the episode, and not a count of episodes."""
+_DASHES = ("-", "--")
 _WORDS = re.compile(r"[^\W\d_]{3}[^\d,()]*")
 
 
 def closing_note(tokens: Sequence[Token]) -> int:
     if len(tokens) < 2 or tokens[-2].kind == "arrow":
         return 0
-    return _in_brackets(tokens) or _figure(tokens) or _count_in_words(tokens) or _count(tokens)
+    return _in_brackets(tokens) or _figure(tokens) or _end_word(tokens) or _count(tokens)
 
 
 def _in_brackets(tokens: Sequence[Token]) -> int:
@@ -31,29 +32,40 @@ def _in_brackets(tokens: Sequence[Token]) -> int:
 
 
 def _figure(tokens: Sequence[Token]) -> int:
-    """`, Total: 3`, unless steps are written that way too."""
-    if len(tokens) < 6 or tokens[-2].kind not in MARKS or tokens[-4].kind not in SEPARATORS:
+    """`Total: 3`, unless steps are written that way too."""
+    if len(tokens) < 6 or tokens[-2].kind not in MARKS or not FIGURE.match(text_of(tokens[-3:])):
         return 0
-    is_only_mark = not any(token.kind in MARKS for token in tokens[:-2])
-    return 4 if is_only_mark and FIGURE.match(text_of(tokens[-3:])) else 0
+    if any(token.kind in MARKS for token in tokens[:-2]):
+        return 0
+    if tokens[-4].kind in SEPARATORS:
+        return 4
+    return 3 if tokens[-4].kind == "number" else 0
 
 
-def _count_in_words(tokens: Sequence[Token]) -> int:
-    """`twice` or `3 times`, with any comma or dash before it."""
-    size = {"twice": 1, "times": 2}.get(tokens[-1].text, 0)
-    if not size or len(tokens) < 4 or not tokens[-size].gap:
-        return 0
-    return size + 1 if tokens[-size - 1].kind in (",", "-", "--") else size
+def _end_word(tokens: Sequence[Token]) -> int:
+    """`- terminal`, after a reward."""
+    is_after_a_reward = (
+        len(tokens) > 3 and tokens[-3].kind == "number" and tokens[-2].kind in _DASHES
+    )
+    return 2 if is_after_a_reward and re.fullmatch(rf"{END}\w*", tokens[-1].text) else 0
 
 
 def _count(tokens: Sequence[Token]) -> int:
-    """`x3` or `× 3`. Where only spaces separate, or after a separator, it could be a state."""
-    before, last = tokens[-2:]
-    if last.text[0] == "x" and last.gap and before.kind not in SEPARATORS:
-        size = 1
-    elif before.text == "×" or (before.text in ("x", "*") and before.gap and len(tokens) > 3):
-        size = 2
-    else:
+    """`x3`, `× 3` or `seen twice`, with any dash before it. After a comma, `x3` is a state."""
+    if not COUNT.search(text_of(tokens[-2:])):
         return 0
-    has_separators = any(token.kind in SEPARATORS for token in tokens)
-    return size if has_separators and COUNT.fullmatch(text_of(tokens[-size:])) else 0
+    for size in range(min(len(tokens) - 1, 6), 0, -1):
+        before, first, text = tokens[-size - 1], tokens[-size], text_of(tokens[-size:])
+        if not ((first.gap or first.text == "×") and ONLY_A_COUNT.fullmatch(text)):
+            continue
+        could_be_a_step = re.fullmatch(r"[xXnN] ?[:=]? ?\w+", text)
+        if before.kind in (",", *_DASHES) and not could_be_a_step:
+            return size + 1
+        if before.kind in SEPARATORS or len(tokens) < size + 2 - bool(before.inner):
+            return 0
+        if could_be_a_step and not any(t.kind in (*SEPARATORS, "group") for t in tokens):
+            if text[0] == "x" and not any(token.text[0].islower() for token in tokens[:-size]):
+                raise UnclearCount(text)
+            return 0
+        return size
+    return 0

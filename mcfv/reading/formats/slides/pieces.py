@@ -65,7 +65,8 @@ def labels_as_fields(tokens: Piece) -> Piece:
 def _label_size(before: Piece, arrow: Token) -> int:
     """How many of the tokens before an arrow are its tail and what is written on it."""
     if len(before) > 2 and before[-1].kind == "group" and before[-2].text.strip("-") == "":
-        return 2
+        ends_a_name = before[-1].gap and not before[-2].gap  # as in `B- (2) ->`
+        return 0 if ends_a_name else 2
     for at, token in enumerate(before[1:-1], 1):
         is_even = bool(before[at + 1].gap) == bool(arrow.gap)
         if token.kind.startswith("--") and is_even and (token.gap or arrow.text.startswith("--")):

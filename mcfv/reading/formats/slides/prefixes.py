@@ -51,9 +51,9 @@ def count(tokens: Sequence[Token]) -> int:
     """`3 ×`, `(x3)` or `3 episodes of`, before the first state."""
     if len(tokens) > 1 and tokens[0].inner and COUNT.fullmatch(text_of(tokens[0].inner)):
         return 1 if tokens[1].kind in NAMES else 0
-    if len(tokens) < 3 or tokens[0].kind != "number":
+    if len(tokens) < 3 or not (tokens[0].kind == "number" or tokens[2].text == "of"):
         return 0
-    size = 3 if tokens[2].text == "of" else 2
+    size = 3 if tokens[2].text in ("of", "with") else 2
     is_before_a_state = size < len(tokens) and tokens[size].kind in NAMES
     return size if is_before_a_state and COUNT.fullmatch(text_of(tokens[:2])) else 0
 

@@ -15,6 +15,7 @@ SPACES = ("  ", " ")
 _SEPARATORS = ("\t", ";", ",", "，", "|", *SPACES)
 _PART_OF_AN_EPISODE = re.compile(
     rf"{ARROW}|\\xrightarrow|^\w+ ?[:=：] *\S|[^_t\s{{] ?[+−]\d|^[A-Z]-\d|^[(\[]['\"(\[]|,$"
+    r"|^[-.\d]+,? [-.\d]"
 )
 
 
@@ -35,12 +36,17 @@ def find_in_text(lines: list[str], options: Options) -> tuple[int, str] | None:
     for separator in _SEPARATORS:
         if any(separator in line for line in lines):
             header = find([split(line, separator) for line in lines], options)
-            if header and (header.is_known or separator != " "):
+            if header and (separator != " " or _is_parted_by_spaces(header, lines[header.row])):
                 found.append((header, separator))
     if not found:
         return None
     header, separator = max(found, key=lambda each: each[0][:3])
     return header.row, separator
+
+
+def _is_parted_by_spaces(header: Header, line: str) -> bool:
+    """Any line of words has spaces, so it takes known names to show that they part cells."""
+    return header.is_known and (header.fits or "\t" not in line)
 
 
 def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:

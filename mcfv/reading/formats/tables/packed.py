@@ -15,7 +15,7 @@ from mcfv.spelling import ARROW, NUMBER
 _SEVERAL_REWARDS = rf"^\[.*\d.*[, ].*\d.*\]$|^{NUMBER}(?:(?:, |; ?){NUMBER})+$|\d,-\d|\d,\d\d?,\d"
 _LITERAL = r"^\[\s*[(\[{]"
 _SEQUENCE = rf"{ARROW}|xrightarrow|\pL[^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
-_COUNT = re.compile(rf"(?i){COUNT}|how many|^n$|(number|no\.|#) of (ep|run)")
+_COUNT = re.compile(rf"(?i){COUNT}|how many|observed|^n$|(number|no\.|#) of (ep|run)")
 _NOT_A_COUNT = re.compile(rf"(?i){TOTAL}|^(|#|no\.?|id|g|index|run|trial|game|seed|length|steps)$")
 
 

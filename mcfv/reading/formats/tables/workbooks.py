@@ -28,16 +28,21 @@ _CELL_BYTES = 8
 _FORMULA = rb'<c (r="\w+")[^>]*><f\b[^>]*?(?:/>|>[^<]*</f>)'
 
 
-def read(data: bytes, job: Job) -> dict[str, Rows]:
-    """The table on each sheet that is not empty. A sheet with no header has no columns."""
-    result = {}
-    for name, (sheet, is_hidden) in _open(_unzip(data)).items():
+def read(data: bytes, job: Job) -> dict[str, Rows] | str:
+    """The table on each sheet that is not empty. A sheet with no header has no columns.
+
+    If the only sheet has no header, this gives its text, as if it were copied.
+    """
+    result, sheets = {}, _open(_unzip(data))
+    for name, (sheet, is_hidden) in sheets.items():
         head = [cells for _, cells in islice(_records(sheet, job), HEAD)]
         result[name] = Rows([], int)
         if header := headers.find(head, job.options):
             names, body = list(head[header.row]), islice(_records(sheet, job), header.row + 1, None)
             result[name] = table(names, *delimited.gather(body, len(names), MAX_BYTES))
             result[name].titles = head[: header.row]
+        elif len(sheets) == 1:
+            return "\n".join("\t".join(cells).rstrip() for _, cells in _records(sheet, job))
         result[name].is_hidden, result[name].has_formulas = is_hidden, True
     return result
 
