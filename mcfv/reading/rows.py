@@ -10,10 +10,10 @@ import numpy as np
 
 from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.limits import check_shape
-from mcfv.reading.model import Preview, ReadError, quote
+from mcfv.reading.model import UNUSED_COUNT, Preview, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
-from mcfv.reading.text.words import role_of
+from mcfv.reading.text.words import COUNT, flags, role_of
 
 
 @dataclass
@@ -196,6 +196,20 @@ def side_by_side(
     elif (told := _episode_sizes(lists, len(rows))) is not None:
         rows.starts, rows.marked_by = run_starts(told), "their lengths"
     return rows
+
+
+def which_are_cut_off(details: dict[str, Text]) -> Flags | None:
+    """What the values that stand beside each episode's steps say, by name. None may be a count."""
+    found = {}
+    for name, values in details.items():
+        if re.fullmatch(COUNT, name) and len(values) > 1 and (numbers(values) > 1).any():
+            raise ReadError(UNUSED_COUNT.format(quote(name)))
+        if role_of(name) in ("c", "d") and name != "done":  # which stands for both ways to stop
+            found[role_of(name)] = flags(values)
+    cut_off, ended = found.get("c"), found.get("d")
+    if cut_off is not None and ended is not None and len(ended) == len(cut_off):
+        return cut_off & ~ended
+    return cut_off
 
 
 def _episode_sizes(lists: dict[str, tuple[Text, Ints]], steps: int) -> Ints | None:

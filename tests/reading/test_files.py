@@ -90,6 +90,13 @@ def test_says_when_almost_every_state_is_seen_once():
         (TABLE, {"split": "line"}, [[("A", 1)], [("B", 2)], [("B", 3)]]),
         ("A,1\nB,2\n\nB,3", {"split": "blank"}, EPISODES),
         ("ep,s,r,x\n1,q,1,A\n1,q,2,B\n2,q,3,B", {"state": "x"}, EPISODES),
+        ("Seite 1\nA 1 B 2\nB 3", {"totals": "rows"}, EPISODES),
+        ("A 1 B 2\nPark 3", {"totals": "none"}, [[("A", 1), ("B", 2)], [("Park", 3)]]),
+        (
+            "[(0, 1), (1, 2), (4, 3)]",
+            {"fields": "s,r", "bins": 2},
+            [[("1.0", 1), ("1.0", 2), ("3.0", 3)]],
+        ),
     ],
 )
 def test_options_override_what_the_data_suggests(text, options, expected):
@@ -109,6 +116,10 @@ def test_options_override_what_the_data_suggests(text, options, expected):
         ("A, 1, B, 2", {"state": "s"}, "no names"),
         ("A, 1, B, 2", {"split": "id"}, "needs an episode column"),
         ("[('A', 0, 1), ('B', 0, 2)]", {"fields": "s,r"}, "names 2 fields, but a step has 3"),
+        (TABLE, {"bins": 1}, "bins must be a whole number"),
+        ("(0, 1), 1, (0, 1, 2), 1", {"bins": 2}, "the same number of fields"),
+        (TABLE, {"time_limit": 0}, "time_limit must be a whole number"),
+        (TABLE, {"time_limit": 1}, "an episode has 2 steps"),
     ],
 )
 def test_an_option_that_cannot_apply_is_an_error(text, options, message):
@@ -160,6 +171,33 @@ def test_a_last_reward_that_a_sheet_did_not_compute_is_not_dropped_unannounced()
 def test_a_lone_sheet_with_no_header_is_read_as_if_it_were_pasted():
     book = workbook(Log=[["Episode 1", "A", 1, "B", -2], ["Episode 2", "B", 0.5]])
     assert episodes_in(saved(book)) == [[("A", 1), ("B", -2)], [("B", 0.5)]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[('A', 0, 1, False), ('B', 0, 2, True), ('B', 0, 3, False)], [('C', 0, 4, True)]]",
+        "A, go, 1, B, 0\nB, go, 2, T, 1\nB, go, 3, T, 1\nC, go, 4, T, 1",
+        "A, go, 1, 0, 0\nB, go, 2, 1, 0\nB, go, 3, 0, 1\nC, go, 4, 1, 0",
+        "A, x, y, 1, False\nB, x, y, 2, True\nB, x, y, 3, True\nC, x, y, 4, True",
+    ],
+)
+def test_flags_in_unnamed_fields_end_episodes(text):
+    try:
+        episodes = episodes_in(text)
+    except Ambiguous as question:
+        episodes = list(load([("", text)], question.choices[0][1]).episodes)
+    assert episodes == [*EPISODES, [("C", 4)]]
+
+
+def test_a_first_reward_on_arrival_is_announced_as_unused():
+    with pytest.warns(UserWarning, match="first state is not used"):
+        assert list(parse("A, 9, B, 1, T, 2", reward_on="arrival")) == EPISODES[:1]
+
+
+def test_sheets_may_hold_an_episode_in_each_row():
+    sheets = {"Mon": [["id", "steps"], [1, "A+1 -> B+2"]], "Tue": [["id", "steps"], [1, "B+3"]]}
+    assert episodes_in(saved(workbook(**sheets))) == EPISODES
 
 
 def test_an_episode_may_not_run_on_from_one_file_to_the_next():

@@ -1,10 +1,12 @@
 """Data as programs hold it goes through the same rows, options and questions as files."""
 
 import io
+import json
 from collections import namedtuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import mcfv
@@ -32,6 +34,7 @@ def npz(**arrays):
         FRAME.convert_dtypes(),
         FRAME.convert_dtypes(dtype_backend="pyarrow"),
         FRAME.assign(episode=["x", "x", "y"], info=[{}, {"p": 1}, None], at=pd.Timestamp(0)),
+        pa.table(FRAME),
         FRAME.to_records(index=False),
         FRAME.to_dict("list"),
         FRAME.to_dict("records"),
@@ -95,6 +98,12 @@ def test_asks_as_it_does_of_files(data, message):
         ([[("A", 0, 1), ("B", 2)]], "from 2 to 3 fields"),
         (npz(episodes=np.array([{}], object)), "Python objects, which are never opened"),
         ([{"s": [1], "r": [1], "count": n} for n in (1, 3)], "how often each episode"),
+        ([[("A", 1)], 7], "Each episode must be a list"),
+        ([[("A", 1)], [{"s": "A", "r": 1}]], "Each step must be a tuple, or each a dict"),
+        ([{"s": [1], "r": [1]}, {"s": [1]}], "the same keys"),
+        ([{"s": [1], "r": [1]}, {"s": 1, "r": [1]}], '"s" is a list in some episodes'),
+        ({"s": "A", "r": 1}, "must hold lists"),
+        ([[], []], "no episodes"),
         (7, "holds no episodes"),
     ],
     ids=str,
@@ -107,6 +116,13 @@ def test_refuses_with_the_cause(data, message):
 def test_a_step_that_is_both_terminated_and_truncated_has_ended():
     flags = {"terminated": [0, 1, 0], "truncated": [0, 1, 1]}
     assert load([("", FRAME.assign(**flags))]).episodes.cut_off.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("hold", [list, json.dumps])
+def test_flags_may_stand_beside_each_episodes_lists(hold):
+    ways = [(True, True), (False, True), (True, False)]
+    data = [{"s": ["A"], "r": [1], "terminated": end, "truncated": cut} for end, cut in ways]
+    assert load([("", hold(data))]).episodes.cut_off.tolist() == [False, True, False]
 
 
 def test_downloaded_episodes_keep_which_were_cut_off():

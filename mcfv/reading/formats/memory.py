@@ -1,7 +1,6 @@
 """Data as programs hold it: DataFrames, arrays by name, and lists of step tuples or dicts."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sized
 from itertools import chain
@@ -14,10 +13,10 @@ import pyarrow as pa
 from mcfv.basics.pairs import factorize
 from mcfv.labels import label_of
 from mcfv.reading.limits import check_shape, check_size
-from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
-from mcfv.reading.rows import Rows, side_by_side
-from mcfv.reading.text.arrays import Text, as_text, run_starts
-from mcfv.reading.text.words import COUNT, role_of
+from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.rows import Rows, side_by_side, which_are_cut_off
+from mcfv.reading.text.arrays import Text, as_text, plain, run_starts
+from mcfv.reading.text.words import role_of
 
 _EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]], or are a DataFrame."
 
@@ -131,12 +130,10 @@ def _parallel(episodes: list[Any], job: Job) -> Rows:
         cells = _column(parts[0] if len(parts) == 1 else list(chain.from_iterable(parts)))
         lists[str(key)] = cells, np.array(list(map(len, parts)))
     rows = side_by_side(lists, lambda episode: episode + 1, "Episode")
-    for key in episodes[0].keys() - listed:
-        if re.fullmatch(COUNT, str(key)) and len({str(each[key]) for each in episodes}) > 1:
-            raise ReadError(UNUSED_COUNT.format(quote(key)))
-        if role_of(str(key)) == "c":
-            sizes = np.max([sizes for _, sizes in lists.values()], axis=0)
-            rows.cut_off = np.repeat([bool(each[key]) for each in episodes], sizes)
+    details = {str(key): [each[key] for each in episodes] for key in episodes[0].keys() - listed}
+    cut_off = which_are_cut_off({name: plain(_column(values)) for name, values in details.items()})
+    if cut_off is not None:
+        rows.cut_off = np.repeat(cut_off, np.max([sizes for _, sizes in lists.values()], axis=0))
     return rows
 
 

@@ -44,9 +44,7 @@ def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:
 
 
 def _counts_episodes(counts: Floats, starts: Flags) -> bool:
-    is_by_episode = (
-        (changes(counts) <= starts).all() and (counts >= 1).all() and are_whole(counts)
-    )
+    is_by_episode = (changes(counts) <= starts).all() and (counts >= 1).all() and are_whole(counts)
     is_the_length = np.array_equal(counts[starts], run_lengths(starts))
     return bool(is_by_episode and (counts > 1).any() and not is_the_length)
 

@@ -1,7 +1,5 @@
 """JSON, JSON Lines and Python, as printed or typed: go down through the brackets to the steps."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 
@@ -9,8 +7,8 @@ from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.formats.literals.captions import find_data, leave_out, variables
 from mcfv.reading.limits import FIELDS_A_STEP, check_shape, check_steps
-from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
-from mcfv.reading.rows import Found, Lists, Rows, fold, side_by_side
+from mcfv.reading.model import Job, quote
+from mcfv.reading.rows import Found, Lists, Rows, fold, side_by_side, which_are_cut_off
 from mcfv.reading.text.arrays import (
     Text,
     as_cell,
@@ -24,8 +22,8 @@ from mcfv.reading.text.arrays import (
     strings,
 )
 from mcfv.reading.text.labels import unquote
-from mcfv.reading.text.numbers import are_numbers, numbers
-from mcfv.reading.text.words import COUNT, HEADING, blanks, flags, name_steps, note_gamma, role_of
+from mcfv.reading.text.numbers import are_numbers
+from mcfv.reading.text.words import HEADING, blanks, name_steps, note_gamma, role_of
 from mcfv.spelling import STRING, WRAPPER
 
 _HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollouts)$"
@@ -181,17 +179,9 @@ def _is_reward(name: str, job: Job) -> bool:
 
 def _details(tree: Tree, named: dict[str, Nodes], job: Job) -> Flags | None:
     """Take γ from the values beside the steps. Gives which episodes were cut off, if they say."""
-    found = {}
     for name, nodes in named.items():
         note_gamma(f"{name} = {str(tree.text(nodes[:1])[0])[:900]}", job)
-        if re.fullmatch(COUNT, name) and (numbers(tree.text(nodes)) > 1).any() and len(nodes) > 1:
-            raise ReadError(UNUSED_COUNT.format(quote(name)))
-        if role_of(name) in ("c", "d"):
-            found[role_of(name) if name != "done" else None] = flags(tree.text(nodes))
-    cut_off, ended = found.get("c"), found.get("d")
-    if cut_off is not None and ended is not None and len(ended) == len(cut_off):
-        return cut_off & ~ended
-    return cut_off
+    return which_are_cut_off({name: tree.text(nodes) for name, nodes in named.items()})
 
 
 def _objects(
