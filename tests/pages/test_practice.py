@@ -11,8 +11,10 @@ RETURNS = [9049, 5610, 2900]  # of the first episode at γ = 0.9, by hand; the l
 
 
 def leaks(page, secrets):
-    """The numbers on the page, in its text or its labels, that are within 1% of a secret."""
-    parts = [str(getattr(e, name, "")) for e in page.at.main for name in ("label", "body")]
+    """The numbers on the page, in any text, label or tooltip, that are within 1% of a secret."""
+    protos = [getattr(element, "proto", None) for element in page.at]
+    shown = "label", "body", "help", "placeholder"
+    parts = [str(getattr(proto, name, "")) for proto in protos for name in shown]
     text = re.sub("<style>.*?</style>", "", " ".join([page.text, *parts]), flags=re.DOTALL)
     numbers = [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*(?:\.\d+)?", text)]
     return {n for n in numbers if any(abs(n - secret) <= 0.01 * secret for secret in secrets)}
@@ -30,6 +32,7 @@ def test_nothing_gives_the_answer_away_unasked_even_rounded(app, task, answer, m
         "Your episodes", str(TELLING)
     )
     secrets = [*RETURNS, *oracle.values(TELLING, 0.9).values()]
+    assert leaks(page, secrets) == set()
     assert mistake in page.set("Your answer", answer).text
     for _ in range(8):
         assert leaks(page.click("Hint"), secrets) == set()
