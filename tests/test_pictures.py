@@ -103,3 +103,12 @@ def test_a_map_from_python_saves_with_its_values(tmp_path):
     result = estimate(mcfv.WORLDS["four-by-three"].sample(500), gamma=1)
     mcfv.heat_map(result, episode=1).save(tmp_path / "map.svg")
     assert "−1.000" in texts((tmp_path / "map.svg").read_bytes())
+
+
+@pytest.mark.parametrize("turn", ["swap", "flip_rows", "flip_columns"])
+def test_each_turn_of_a_map_from_python_moves_its_squares(turn):
+    def squares(**options):
+        return mcfv.heat_map(result, **options).to_dict()["datasets"]
+
+    result = estimate([[((0, 0), 1), ((0, 1), 2), ((1, 2), 4)]], 1)
+    assert squares(**{turn: False}) == squares() != squares(**{turn: True})
