@@ -93,6 +93,7 @@ function start() {
   const app = document.querySelector(".stApp");
   const texts = openTexts();
   let server = null; // what the server last said
+  let heard = {}; // each text as it last came, since one that comes again is older than any typing
   let send = null;
   let awaitingAnswer = false;
   let typedMeanwhile = false;
@@ -101,6 +102,7 @@ function start() {
   // Until the answer is drawn, the controls on screen are unknown to the server: see style.css.
   function greet(onScreen) {
     [awaitingAnswer, typedMeanwhile, app.ariaBusy] = [true, false, true];
+    heard = {};
     send("greeting", { texts: texts.all, onScreen });
   }
 
@@ -146,7 +148,10 @@ function start() {
       awaitingAnswer = false;
     }
     if (!awaitingAnswer && !typedMeanwhile) {
-      for (const [name, versions] of Object.entries(data.changes)) texts.set(name, versions);
+      for (const [name, versions] of Object.entries(data.changes)) {
+        if (heard[name] !== JSON.stringify(versions)) texts.set(name, versions);
+        heard[name] = JSON.stringify(versions);
+      }
     }
     onStatus();
   };

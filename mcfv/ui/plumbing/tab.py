@@ -16,6 +16,9 @@ from mcfv.ui.plumbing.binding import controlled
 from mcfv.ui.plumbing.display import asset
 from mcfv.ui.plumbing.texts import Texts
 
+_SHORT = 200
+"""A text this short is sent with every run, since a quick next run can hide one from the tab."""
+
 
 @dataclass
 class _Tab:
@@ -58,7 +61,11 @@ def slide_zoom() -> float:
 def exchange(texts: Texts, *, measure: bool) -> None:
     """Send the tab the texts that have changed, and listen for its greeting and its size."""
     tab = _tab()
-    changes = {name: new for name, new in texts.versions.items() if new != tab.sent.get(name)}
+    changes = {
+        name: versions
+        for name, versions in texts.versions.items()
+        if versions != tab.sent.get(name) or sum(map(len, versions)) <= _SHORT
+    }
     component = st.components.v2.component(
         "mcfv_tab", js=asset("plumbing/tab.js"), isolate_styles=False
     )
