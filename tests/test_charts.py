@@ -148,5 +148,5 @@ def test_adding_episodes_does_not_change_a_colour():
 
 
 def test_small_worlds_have_a_diagram_with_an_arrow_for_each_move():
-    assert diagram(WORLDS["student"]).count("->") == len(WORLDS["student"].moves())
-    assert diagram(WORLDS["blackjack"]) is None
+    assert diagram(WORLDS["student"]).dot.count("->") == len(WORLDS["student"].moves())
+    assert not diagram(WORLDS["blackjack"]).dot

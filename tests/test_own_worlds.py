@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from mcfv import WORLDS, EpisodeError, estimate
-from mcfv.charts.diagram import diagram, legend
+from mcfv.charts.diagram import diagram
 from mcfv.episodes import MAX_STEPS
 from mcfv.experiments import average_errors, longest_run, most_repeats, repeat_experiment
 from mcfv.worlds import END, NEW_WORLD, World
@@ -218,25 +218,25 @@ def test_a_world_of_ones_own_can_be_repeated():
 
 def test_a_diagram_shows_a_fraction_where_a_decimal_would_be_rounded():
     world = World.parse("start, A, 1\nA, A, 1/3\nA, B, 1/4\nA, end, 5/12\nB, end, 1")
-    assert re.findall("<td>(.*?)</td>", diagram(world)) == ["1/3", "0.25", "5/12", "1"]
+    assert re.findall("<td>(.*?)</td>", diagram(world).dot) == ["1/3", "0.25", "5/12", "1"]
 
 
 def test_names_stay_text_in_a_diagram():
     name = '"a\\"]; x -> <b>&\\\\N"'
-    dot = diagram(World.parse(f"start, {name}, 1\n{name}, node, 1\nnode, end, 1"))
+    dot = diagram(World.parse(f"start, {name}, 1\n{name}, node, 1\nnode, end, 1")).dot
     assert 'label="a&quot;]; x -&gt; &lt;b&gt;&amp;\\\\N"' in dot
     assert dot.count("->") == 3
 
 
 def test_a_large_world_is_drawn_near_its_start():
     world = World.parse(walk(99, 50))
-    assert re.findall(r'label="(\d+)" style="rounded,dashed"', diagram(world)) == ["46", "54"]
-    assert "Of 99 states" in legend(world)
-    assert legend(WORLDS["blackjack"]).startswith("Too large to draw: 200 states")
+    assert re.findall(r'label="(\d+)" style="rounded,dashed"', diagram(world).dot) == ["46", "54"]
+    assert "Of 99 states" in diagram(world).legend
+    assert diagram(WORLDS["blackjack"]).legend.startswith("Too large to draw: 200 states")
 
 
 def test_the_four_by_three_world_is_drawn_as_in_the_book():
-    dot = diagram(WORLDS["four-by-three"])
+    dot = diagram(WORLDS["four-by-three"]).dot
     assert re.findall(r'label="(\(\d, \d\)|)', dot) == [
         *("(1, 3)", "(2, 3)", "(3, 3)", "(4, 3)"),
         *("(1, 2)", "", "(3, 2)", "(4, 2)"),

@@ -42,9 +42,8 @@ def with_own_gamma(sweep: pd.DataFrame, result: Estimate) -> pd.DataFrame:
 def gamma_chart(
     sweep: pd.DataFrame, result: Estimate, zoom: float, height: int | None = None
 ) -> tuple[str, Figure]:
-    """V against γ, through the exact values at the result's own γ."""
+    """V against γ, from the table of `with_own_gamma`."""
     states = list(sweep.columns)
-    sweep = with_own_gamma(sweep, result)
     colours = colours_of(result.episodes, states)
     lines = [Line(state, colours[state], sweep[state].to_numpy()) for state in states]
     moved = max(lines, key=lambda line: abs(line.y[-1] - line.y[0]))
@@ -81,8 +80,10 @@ def methods_chart(
     if curves is compared.curves:
         if np.isfinite(final["Batch TD(0)"]):
             summary += f", which would settle at {number(final['Batch TD(0)'])} if replayed"
-        name, column = ("True value", "True") if "True" in final else ("Batch TD(0)",) * 2
-        lines.append(_reference(name, final[column], len(curves)))
+        if "True" in final:
+            lines.append(_reference("True value", final["True"], len(curves)))
+        else:
+            lines.append(_reference("Batch TD(0)", final["Batch TD(0)"], len(curves)))
     axes = Axes("Episode", title, log, zoom=zoom, height=height)
     return summary + ".", line_chart(axes, curves.index, lines, cover=[0.0] if errors else [])
 
@@ -121,50 +122,55 @@ def repeats_chart(
     height: int | None = None,
 ) -> tuple[str, Figure]:
     """How the estimates of many runs lie around the true value, by episode count."""
-    first, every = (runs.xs(method) for method in MONTE_CARLO)
-    lines = []
-    for method, rows in zip(MONTE_CARLO, (first, every), strict=True):
-        y, low, high = {
-            "spread": (rows["mean"], rows["low"], rows["high"]),
-            "bias": (rows["bias"], rows["bias"] - rows["margin"], rows["bias"] + rows["margin"]),
-            "mse": (rows["mse"],) * 3,
-        }[measure]
-        line = Line(method, _COLOURS[method], np.asarray(y))
-        lines.append(line if measure == "mse" else _with_band(line, low, high))
-    cover = [0.0] if measure == "mse" else np.r_[*(np.r_[m.low, m.high] for m in lines)].tolist()
-    if measure != "mse":
+    tables = {method: pd.DataFrame(runs.xs(method)) for method in MONTE_CARLO}
+    lines = [_measured(method, rows, measure) for method, rows in tables.items()]
+    episodes = tables["First-visit"].index
+    summary, marker = _how_runs_went(tables, state, true), (np.nan, "")
+    if measure == "mse":
+        cover = [0.0]
+        if ahead := first_visit_ahead_from(runs):
+            marker = ahead, f"First-visit ahead from {ahead:,}"
+            summary += f" First-visit is ahead from {count(ahead, 'episode')} on."
+    else:
+        cover = np.ravel([(line.low, line.high) for line in lines]).tolist()
         name, level = ("True value", true) if measure == "spread" else ("No bias", 0.0)
-        lines.append(_reference(name, level, len(first)))
-
-    start = first["mean"].first_valid_index()
-    summary = f"No run visited {state}. Give each run more episodes."
-    if start is not None:
-        means, early = ([_rough(m[key][start]) for m in (first, every)] for key in ("mean", "mse"))
-        late = [_rough(m["mse"].iloc[-1]) for m in (first, every)]
-        summary = (
-            f"The true {value_of(state)} is {number(true)}. "
-            f"After {count(int(str(start)), 'episode')}, first-visit averages {means[0]} and "
-            f"every-visit {means[1]}, with mean squared errors of {' and '.join(early)}; "
-            f"after {first.index[-1]:,}, the errors are {' and '.join(late)}."
-        )
-    marker = np.nan, ""
-    if measure == "mse" and (ahead := first_visit_ahead_from(runs)):
-        marker = ahead, f"First-visit ahead from {ahead:,}"
-        summary += f" First-visit is ahead from {count(ahead, 'episode')} on."
+        lines.append(_reference(name, level, len(episodes)))
     title = "Estimate" if measure == "spread" else MEASURES[measure]
     axes = Axes("Episodes in a run", title, zoom=zoom, height=height, smooth=True)
-    return summary, line_chart(
-        axes, first.index, lines, marker=marker, cover=cover, caption=_CAPTIONS[measure]
-    )
+    caption = _CAPTIONS[measure]
+    return summary, line_chart(axes, episodes, lines, marker=marker, cover=cover, caption=caption)
 
 
-def _with_band(line: Line, low: "pd.Series[float]", high: "pd.Series[float]") -> Line:
-    """The line with a band, whose edges its tooltip gives."""
+def _measured(method: str, rows: pd.DataFrame, measure: Measure) -> Line:
+    """One method's line, with any band, whose edges its tooltip gives."""
+    column = "mean" if measure == "spread" else measure
+    line = Line(method, _COLOURS[method], rows[column].to_numpy())
+    if measure == "mse":
+        return line
+    low, high = rows["low"].to_numpy(), rows["high"].to_numpy()
+    if measure == "bias":
+        low, high = line.y - rows["margin"].to_numpy(), line.y + rows["margin"].to_numpy()
     details = [
         f" ({number(a)} to {number(b)})" if np.isfinite(a + b) else ""
         for a, b in zip(low, high, strict=True)
     ]
-    return replace(line, low=np.asarray(low), high=np.asarray(high), details=details)
+    return replace(line, low=low, high=high, details=details)
+
+
+def _how_runs_went(tables: dict[str, pd.DataFrame], state: str, true: float) -> str:
+    first, every = (rows.dropna(subset="mean") for rows in tables.values())
+    if first.empty:
+        return f"No run visited {state}. Give each run more episodes."
+
+    def errors(row: int) -> str:
+        return f"{_rough(first['mse'].iloc[row])} and {_rough(every['mse'].iloc[row])}"
+
+    return (
+        f"The true {value_of(state)} is {number(true)}. After {count(first.index[0], 'episode')}, "
+        f"first-visit averages {_rough(first['mean'].iloc[0])} and every-visit "
+        f"{_rough(every['mean'].iloc[0])}, with mean squared errors of {errors(0)}; "
+        f"after {first.index[-1]:,}, the errors are {errors(-1)}."
+    )
 
 
 def _rough(x: float) -> str:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from mcfv.basics.rounding import number, rounded, signed
 from mcfv.episodes import count
@@ -29,41 +29,30 @@ _STYLE = 'color="#8C8C8C" fontname="sans-serif"'
 _PAIR = re.compile(r"\((-?\d+), ?(-?\d+)\)")
 
 
-def diagram(world: World) -> str | None:
-    """DOT source, or None if even the first moves are too many to draw."""
-    exits = _exits(world)
-    if squares := _squares(world, exits):
-        lines = _grid(exits, squares)
-    elif drawn := _states_to_draw(exits):
-        lines = _arrows(exits, drawn)
-    else:
-        return None
-    return "digraph {\nbgcolor=transparent\n" + "\n".join(lines) + "\n}"
+class Diagram(NamedTuple):
+    dot: str
+    """Empty if even the first moves are too many to draw."""
+    legend: str
+    """Markdown that says how to read it, or why there is none. It names no state."""
 
 
-def legend(world: World) -> str:
-    """Markdown that says how to read the diagram, or why there is none. It names no state."""
-    exits = _exits(world)
-    if _squares(world, exits):
-        return (
-            "Each square has its reward and its likeliest move, if any. Grey is a wall or an end."
-        )
-    drawn, states = _states_to_draw(exits), count(len(world.states), "state")
-    if not drawn:
-        return f"Too large to draw: {states} and {count(len(world.moves()), 'move')}."
-    words = "Each arrow has its probability, and any reward in **bold**."
-    if len(drawn) < len(exits):
-        return (
-            f"{words} Of {states}, these are nearest the start. The world goes on from dashed ones."
-        )
-    return words
-
-
-def _exits(world: World) -> Exits:
+def diagram(world: World) -> Diagram:
     exits: Exits = defaultdict(list)
     for move in world.moves():
         exits[move.state].append(move)
-    return exits
+    states = count(len(world.states), "state")
+    if squares := _squares(world, exits):
+        lines = _grid(exits, squares)
+        legend = "Each square has its reward and its likeliest move, if any."
+        legend += " Grey is a wall or an end."
+    elif drawn := _states_to_draw(exits):
+        lines = _arrows(exits, drawn)
+        legend = "Each arrow has its probability, and any reward in **bold**."
+        if len(drawn) < len(exits):
+            legend += f" Of {states}, these are nearest the start, and it goes on from dashed ones."
+    else:
+        return Diagram("", f"Too large to draw: {states} and {count(len(world.moves()), 'move')}.")
+    return Diagram("\n".join(["digraph {", "bgcolor=transparent", *lines, "}"]), legend)
 
 
 def _states_to_draw(exits: Exits) -> list[Hashable]:

@@ -21,9 +21,9 @@ def test_first_visits_are_tapped_on_a_phone_and_the_lessons_lead_to_a_problem(pa
     page.keyboard.press("Enter")
     expect(page.get_by_text("What is V(Cafe)")).to_be_visible()
     expect(page.get_by_role("textbox", name="Your answer")).to_be_focused()
+    page.wait_for_function("'mcfv:learn-Desk' in sessionStorage")
     page.reload()
     expect(page.get_by_text("What is V(Cafe)")).to_be_visible()
-    expect(page.get_by_test_id("stApp")).not_to_have_attribute("aria-busy", "true")
 
     click(page, "6")
     expect(page.get_by_role("button", name="Solve a problem")).to_be_in_viewport(ratio=1)

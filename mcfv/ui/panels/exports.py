@@ -29,12 +29,14 @@ def menu(view: View, result: Estimate, figure: Figure | Panels) -> None:
     if not popover.open:
         return
     offer, later = partial(_offer, result.gamma, result.visits), partial(_later, result)
-    episode, notation = view.place.episode, view.notation
+    episode = view.place.episode
     with popover.container(gap=None):
         if figure:
             what = "chart" if isinstance(figure, Figure) else "map"
-            _pictures(figure, what, title_of(result), coverage(result), result.gamma, result.visits)
-        chain = later(partial(chain_svg, episode=episode, notation=notation))
+            for kind in "svg", "png":
+                make = partial(picture, figure, kind, title_of(result), coverage(result))
+                offer(what.title(), what, kind, make)
+        chain = later(partial(chain_svg, episode=episode, notation=view.notation))
         offer(f"Episode {episode:,} with its returns", f"episode-{episode}", "svg", chain)
         for (label, what), table in _TABLES.items():
             offer(label, what, "csv", later(partial(_csv, table)))
@@ -42,21 +44,15 @@ def menu(view: View, result: Estimate, figure: Figure | Panels) -> None:
 
 
 def figure_menu(
-    figure: Figure | Panels, what: str, title: str, subtitle: str, gamma: float, visits: str
+    figure: Figure, what: str, title: str, subtitle: str, gamma: float, visits: str
 ) -> None:
     """A menu with only a chart, whose files' names begin with `what`."""
     popover = st.popover("Export", key="export", on_change="rerun")
     if popover.open:
         with popover.container(gap=None):
-            _pictures(figure, what, title, subtitle, gamma, visits)
-
-
-def _pictures(
-    figure: Figure | Panels, what: str, title: str, subtitle: str, gamma: float, visits: str
-) -> None:
-    label = "Chart" if isinstance(figure, Figure) else "Map"
-    for kind in "svg", "png":
-        _offer(gamma, visits, label, what, kind, partial(picture, figure, kind, title, subtitle))
+            for kind in "svg", "png":
+                make = partial(picture, figure, kind, title, subtitle)
+                _offer(gamma, visits, "Chart", what, kind, make)
 
 
 def _offer(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mcfv.charts.diagram import diagram, legend
+from mcfv.charts.diagram import diagram
 from mcfv.ui.panels import controls
 from mcfv.ui.plumbing import tab
 from mcfv.ui.plumbing.binding import bound
@@ -69,12 +69,7 @@ def _episodes(view: View, world: World) -> None:
 
 
 def _diagram(world: World) -> None:
-    dot, words = cached(
-        "Drawing the world",
-        world.key,
-        lambda _: (diagram(world), legend(world)),
-        lambda drawing: len(drawing[0] or ""),
-    )
-    if dot:
-        st.graphviz_chart(dot, alt=f"Diagram of the world. {world.description}")
-    st.caption(words)
+    drawn = cached("Drawing the world", world.key, lambda _: diagram(world), lambda d: len(d.dot))
+    if drawn.dot:
+        st.graphviz_chart(drawn.dot, alt=f"Diagram of the world. {world.description}")
+    st.caption(drawn.legend)

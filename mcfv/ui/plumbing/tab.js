@@ -101,7 +101,8 @@ function start() {
 
   // Until the answer is drawn, the controls on screen are unknown to the server: see style.css.
   function greet(onScreen) {
-    [awaitingAnswer, typedMeanwhile, app.ariaBusy] = [true, false, true];
+    awaitingAnswer = app.ariaBusy = true;
+    typedMeanwhile = false;
     heard = {};
     send("greeting", { texts: texts.all, onScreen });
   }

@@ -34,6 +34,7 @@ def show(view: View, loaded: Data) -> None:
         partial(values_by_gamma, loaded.episodes, states, result.visits),
         frame.size,
     )
+    sweep = with_own_gamma(sweep, result)
     sentence, figure = gamma_chart(sweep, result, zoom(), fill_height())
     frame.answer(sentence, figure)
     frame.cut_off_note(loaded, result.visits)
@@ -45,7 +46,7 @@ def show(view: View, loaded: Data) -> None:
         exports.figure_menu(
             figure, "discount", title, coverage(result), result.gamma, result.visits
         )
-    values = with_own_gamma(sweep, result).loc[sorted({*_IN_THE_TABLE, result.gamma})]
+    values = sweep.loc[sorted({*_IN_THE_TABLE, result.gamma})]
     size = largest(values.to_numpy().ravel())
     header = ["State", *(f"γ\u00a0=\u00a0{exact(gamma)}" for gamma in values.index)]
     rows = [[state, *in_full(values[state].to_numpy(), size)] for state in states]
