@@ -50,7 +50,8 @@ def convergence(
 
     values, counts = curves(shown, states, after)
     lines = []
-    caption = [] if true is None else ["Dashed lines are the true values."]
+    has_begun = bool(counts.any())  # a state's dashed line comes with its first estimate
+    caption = ["Dashed lines are the true values."] if true is not None and has_begun else []
     for i, (state, colour) in enumerate(colours_of(data, states).items()):
         details = [f"  (N = {n:,})" for n in counts[:, i].tolist()]
         line = Line(state, colour, values[:, i], focus not in (None, state), details=details)

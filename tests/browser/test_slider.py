@@ -75,6 +75,14 @@ def test_arrow_keys_move_it_and_a_clicker_does_not(page, slider):
     expect(slider).to_have_attribute("aria-valuetext", "0.999")
 
 
+def test_the_box_refuses_what_is_not_from_0_to_1_and_then_shows_gamma_again(page, slider):
+    for text in "1.5", "-1", "":
+        enter(page, "Exact γ", text)
+        expect(slider).to_have_attribute("aria-valuetext", "0.9")
+        box(page, "Exact γ").blur()
+        expect(box(page, "Exact γ")).to_have_value("0.9")
+
+
 def test_on_a_slide_a_clicker_that_sends_arrows_does_not_move_it_either(page):
     page.goto(LINK + "&present=1&subject=chart")
     slider = page.get_by_role("slider")

@@ -1,5 +1,6 @@
 """Reading the app's tables back from their HTML."""
 
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -15,7 +16,8 @@ def cells(html):
 def shown(at):
     """The first table that an AppTest shows, as text."""
     bodies = (element.proto.body for element in at.main.get("html"))
-    return cells(next(body for body in bodies if body.startswith('<div class="mcfv-numbers"')))
+    found = (re.search('(?s)<div class="mcfv-numbers".*?</div>', body) for body in bodies)
+    return cells(next(filter(None, found))[0])
 
 
 def as_numbers(table):

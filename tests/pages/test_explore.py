@@ -39,15 +39,15 @@ def test_every_sample_file_is_listed():
     assert files == {sample.file for sample in SAMPLES.values()}
 
 
-def test_values_follow_the_slider_the_box_and_the_switch(app):
+def test_values_follow_the_slider_and_the_switch(app):
     page = app().paste(TEXT).slide(0.5)
-    assert (page.summary, page.widget("Exact γ").value) == ("V[A]=3.0, V[B]=6.0", 0.5)
+    assert (page.summary, page.slider) == ("V[A]=3.0, V[B]=6.0", 0.5)
     assert page.set("Every visit", True).summary == "V[A]=3.5, V[B]=6.0"
-    assert page.set("Exact γ", 0.999).table["V(s)"]["B"] == pytest.approx((2 + 0.999 * 4 + 8) / 2)
+    assert page.slide(0.999).table["V(s)"]["B"] == pytest.approx((2 + 0.999 * 4 + 8) / 2)
 
 
 def test_switching_source_or_page_loses_nothing(app):
-    page = app().paste(TEXT).set("Exact γ", 0.5).set("Episode, of", 2).upload("Z, 7, Y, 2")
+    page = app().paste(TEXT).slide(0.5).set("Episode, of", 2).upload("Z, 7, Y, 2")
     page.set("Episodes from", "sample").go("compare").go("practice").go("")
     assert page.set("Episodes from", "upload").summary == "V[Y]=2.0, V[Z]=8.98"
     assert page.set("Episodes from", "paste").summary == "V[A]=3.0, V[B]=6.0"
@@ -135,7 +135,7 @@ def test_a_walk_through_reveals_a_move_at_a_time(app):
 def test_100000_states_in_one_long_episode_work_in_every_view(app):
     page = app().upload("episode,state,reward\n" + "".join(f"1,s{i},1\n" for i in range(100_000)))
     assert len(page.strip["steps"]) == 50
-    assert page.set("Exact γ", 1.0).set("Focus on", "s3").set("Walk through", True).click("Next")
+    assert page.slide(1.0).set("Focus on", "s3").set("Walk through", True).click("Next")
     assert page.strip["steps"][-1]["return"] == "G₉₉₉₉₉ = 1"
     assert "V(s0) goes from 1 to 100000" in page.go("compare").text
     assert "would settle at 99997" in page.set("Question", "methods").text
@@ -143,11 +143,11 @@ def test_100000_states_in_one_long_episode_work_in_every_view(app):
 
 
 def test_each_source_keeps_the_gamma_that_it_was_left_with(app):
-    page = app().set("Exact γ", 0.37).set("Episodes from", "world")
-    assert page.widget("Exact γ").value == 1
-    page.set("Exact γ", 0.5).set("Episodes from", "sample")
-    assert page.widget("Exact γ").value == 0.37
-    assert page.set("Episodes from", "world").widget("Exact γ").value == 0.5
+    page = app().slide(0.37).set("Episodes from", "world")
+    assert page.slider == 1
+    page.slide(0.5).set("Episodes from", "sample")
+    assert page.slider == 0.37
+    assert page.set("Episodes from", "world").slider == 0.5
 
 
 def test_play_locks_the_episode_box_and_stops_on_leaving_the_page(app):
@@ -205,7 +205,7 @@ def test_completed_values_are_kept_until_gamma_or_the_kind_of_visit_changes(app,
     monkeypatch.setattr(data, "estimate", lambda *a: made.append(1) or estimate(*a))
     page = app(episodes="A,1,B,2,A,77\nB,1", time_limit="3").run().set("Log axis", True)
     assert len(made) == 1
-    page.set("Exact γ", 0.5).set("Every visit", True)
+    page.slide(0.5).set("Every visit", True)
     assert len(made) == 3
 
 

@@ -71,7 +71,7 @@ def test_links_without_a_gamma_keep_theirs():
 
 
 def test_the_address_reproduces_the_view(app):
-    page = app().paste("A+3 -> B-4 -> A+1\nB+2").set("Exact γ", 0.999).set("Focus on", "B")
+    page = app().paste("A+3 -> B-4 -> A+1\nB+2").slide(0.999).set("Focus on", "B")
     page.set("Walk through", True).click("Finish episode").click("Next").click("Next")
     again = app(**page.link)
     assert (again.summary, again.link) == (page.summary, page.link)

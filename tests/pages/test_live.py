@@ -27,9 +27,8 @@ def test_a_drag_redraws_only_what_depends_on_gamma_and_writes_the_link_at_its_en
     assert page.strip["steps"][1]["return"] == "G₁ = 4"
     assert float(page.link["gamma"][0]) == 0
     assert page.slide(1).summary == WHOLE
-    assert (float(page.link["gamma"][0]), page.widget("Exact γ").value) == (1, 1)
-    assert page.set("Exact γ", 0.5).summary == HALF
-    assert (page.slider, whole_runs) == (0.5, [])
+    assert (float(page.link["gamma"][0]), page.slider) == (1, 1)
+    assert whole_runs == []
 
 
 def test_a_text_that_is_sent_along_with_a_move_is_read(app):
@@ -55,11 +54,11 @@ def test_the_fragment_holds_no_episodes_and_reloads_them_when_they_have_gone(app
     assert page.slide(0.5).set("Walk through", False).summary == HALF
 
 
-def test_many_changes_of_gamma_leave_few_keys_behind(app):
-    page = app().paste(TEXT)
-    for gamma in range(50):
-        page.slide(gamma / 100)
-    assert sum(key.startswith("gamma-") for key in page.at.session_state) < 25
+def test_a_box_that_the_page_keeps_changing_leaves_few_keys_behind(app):
+    page = app(walk="0")
+    for _ in range(30):
+        page.click("Finish episode")
+    assert sum(key.startswith("episode-") for key in page.at.session_state) == 21
 
 
 def test_visitors_who_look_at_the_same_chart_share_it(app, monkeypatch):

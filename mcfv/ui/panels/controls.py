@@ -19,7 +19,6 @@ from mcfv.ui.state.place import MOST_LINES
 from mcfv.ui.state.view import View
 from mcfv.worlds import World
 
-GAMMA_BOX = "gamma"
 _MOST_OPTIONS = 1_000
 
 
@@ -31,23 +30,16 @@ def row() -> AbstractContextManager[None]:
 def gamma(view: View, value: float) -> None:
     """Show the γ in use, and take a new one as the visitor's choice for these episodes."""
     with gamma_place():
-        gamma_widgets(view, value, live=False)
+        gamma_slider(view, value, live=False)
 
 
 def gamma_place() -> AbstractContextManager[None]:
-    return st.container(horizontal=True, vertical_alignment="bottom", wrap=False, key="gamma")
+    return st.container(key="gamma")
 
 
-def gamma_widgets(view: View, value: float, *, live: bool) -> None:
-    """The slider and its box. If `live`, γ changes all through a drag."""
-    choose = partial(setattr, view.place, "gamma")
-    slider.show("Discount γ", value, choose, live=live, presenting=view.present)
-    if not slider.is_held():  # each new value makes a new box, which is too slow for a drag
-        st.session_state["γ at rest"] = value
-    resting = st.session_state.get("γ at rest", value)
-    binding = controlled(GAMMA_BOX, resting, choose)
-    # Without a starting value, a box that `controlled` renews would show its minimum for a frame.
-    st.number_input("Exact γ", 0.0, 1.0, resting, 0.01, "%g", width=px(84), **binding)
+def gamma_slider(view: View, value: float, *, live: bool) -> None:
+    """If `live`, γ changes all through a drag."""
+    slider.show(value, partial(setattr, view.place, "gamma"), live=live, presenting=view.present)
 
 
 def episode(view: View, episodes: Episodes) -> None:

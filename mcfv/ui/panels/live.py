@@ -49,7 +49,7 @@ class Parts(Generic[Results]):
 
     def _redraw(self, loan: data.Loan) -> None:
         view, loaded = self._view, loan.at(self._view.place.gamma)
-        if loaded is None or binding.changed_besides(controls.GAMMA_BOX):
+        if loaded is None or binding.any_changed():
             st.rerun()
         is_settling = is_fragment_run() and not slider.is_held()
         if is_settling and loan.changes_notice(loaded.gamma):
@@ -60,7 +60,7 @@ class Parts(Generic[Results]):
                 with place:
                     draw(results)
             with self._gamma:
-                controls.gamma_widgets(view, loaded.gamma, live=True)
+                controls.gamma_slider(view, loaded.gamma, live=True)
         if is_settling:
             address.write(links.to_query(view))
 

@@ -98,8 +98,11 @@ function drawPanels(panels, data) {
     const panel = add(panels, "div", "panel");
     add(panel, "div", "heading", heading);
     for (const line of lines) add(panel, "div", "line", line);
-    const fit = Math.max(panel.clientWidth / panel.scrollWidth, 0.75);
-    if (fit < 1) panel.style.fontSize = `${fit - 0.01}em`;
+  }
+  // Each measurement that follows a change lays the page out again, so they all come first.
+  const fits = [...panels.children].map((panel) => [panel, panel.clientWidth / panel.scrollWidth]);
+  for (const [panel, fit] of fits.filter(([, fit]) => fit < 1)) {
+    panel.style.fontSize = `${Math.max(fit, 0.75) - 0.01}em`;
     panel.style.whiteSpace = "pre-wrap"; // for what is still too long
   }
 }

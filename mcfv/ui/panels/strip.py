@@ -124,9 +124,9 @@ def _panels(
             ["The returns", "They are found from the last step back.", "What is the last one?"],
             ["The averages", "They come once the returns are known."],
         ]
-    hint = "" if cursor else " (pick any step)"
+    hint = "" if cursor else ": the rewards ahead, discounted. Pick any step."
     returns = [
-        f"The return from step {k:,}{hint}",
+        f"The return G from step {k:,}{hint}",
         *arithmetic.return_equations(result, episode, k, notation),
     ]
     if cursor and not cursor.averaged:

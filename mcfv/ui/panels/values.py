@@ -12,7 +12,7 @@ from mcfv.exercise import summary_line
 from mcfv.results.walkthrough import Cursor
 from mcfv.ui.panels import by_state
 from mcfv.ui.panels.by_state import Column, numbers
-from mcfv.ui.plumbing.display import px, say
+from mcfv.ui.plumbing.display import as_html, px
 from mcfv.ui.state.view import current
 from mcfv.uncertainty.intervals import FEWEST_RETURNS, ROUGH_BELOW
 
@@ -27,12 +27,16 @@ def show(
     cursor: Cursor | None,
 ) -> None:
     """`table` is the result's own. The states that are `drawn` get their lines' colours."""
-    title = heading(result, cursor)
-    say(title, "strong")
-    colours = colours_of(result.episodes, drawn)
-    by_state.show(table.index, columns(result, table, true), current().place.browse, title, colours)
-    if sentences := notes(result, table):
-        say(" ".join(sentences), "small")
+    view, title, shown = current(), heading(result, cursor), columns(result, table, true)
+    browse, colours = view.place.browse, colours_of(result.episodes, drawn)
+    parts = [as_html(title, "strong"), by_state.html(table.index, shown, browse, title, colours)]
+    sentences = notes(result, table)
+    if not (view.present or table.empty):
+        sentences = ["V(s) is the average of N returns.", *sentences]
+    if sentences:
+        parts.append(as_html(" ".join(sentences), "small"))
+    st.html(f'<div class="mcfv-values">{"".join(parts)}</div>')  # as one, which is quicker
+    by_state.controls(table.index, shown, browse)
 
 
 def heading(result: Estimate, cursor: Cursor | None) -> str:

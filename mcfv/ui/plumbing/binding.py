@@ -22,8 +22,7 @@ class _Keys:
     def __init__(self) -> None:
         self.shown: dict[str, str] = {}
         self.this_run: dict[str, str] = {}
-        self.changed: set[str] = set()
-        """The names of the widgets that the visitor has used since the whole page was drawn."""
+        self.any_changed = False
         self.retired: deque[str] = deque()
         # The page may be left from an earlier session, whose widgets must not pass for these.
         self.numbers = count(secrets.randbits(40))
@@ -53,7 +52,7 @@ def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[st
     keys.shown[name] = keys.this_run[name] = key
 
     def hear() -> None:
-        keys.changed.add(name)
+        keys.any_changed = True
         store(state[key])
 
     # Persisting repeats the value until the browser has it, in case a run is cut short. It also
@@ -63,16 +62,16 @@ def controlled(name: str, value: Any, store: Callable[[Any], object]) -> dict[st
 
 def start_run() -> None:
     keys: _Keys = st.session_state.setdefault("widget keys", _Keys())
-    keys.this_run, keys.changed = {}, set()
+    keys.this_run, keys.any_changed = {}, False
 
 
-def changed_besides(name: str) -> bool:
-    """Whether another widget has been used since the whole page was drawn.
+def any_changed() -> bool:
+    """Whether a widget has been used since the whole page was drawn.
 
     When two change at once, and one is in a fragment, Streamlit reruns only the fragment.
     """
     keys: _Keys = st.session_state["widget keys"]
-    return bool(keys.changed - {name})
+    return keys.any_changed
 
 
 def forget_others() -> None:

@@ -9,11 +9,13 @@ from contextlib import AbstractContextManager
 from functools import cache, partial
 from html import escape
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import streamlit as st
 
 from mcfv.charts.figure import Figure
+
+Style: TypeAlias = Literal["", "small", "strong", "notice", "episodes"]
 
 _LEAST_FILLED = 240
 
@@ -42,9 +44,13 @@ def px(size: int) -> int:
     return round(size * zoom())
 
 
-def say(text: str, style: Literal["", "small", "strong", "notice", "episodes"] = "") -> None:
+def say(text: str, style: Style = "") -> None:
     """Show text as it is."""
-    st.html(f'<div class="mcfv-text {style}">{escape(text)}</div>')
+    st.html(as_html(text, style))
+
+
+def as_html(text: str, style: Style = "") -> str:
+    return f'<div class="mcfv-text {style}">{escape(text)}</div>'
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -3,7 +3,8 @@
 const PATIENCE = 3000; // ms. A move is lost if the connection breaks.
 
 function start(root) {
-  const [label, output, input] = root.children;
+  const [input, box] = root.querySelectorAll("input");
+  let value = null; // which may lie between two of the slider's steps
   let send = null;
   let server = null; // what the server last said
   let held = false; // by a pointer, or by a key that repeats
@@ -11,9 +12,16 @@ function start(root) {
   let awaited = null; // the id of the move that the server has yet to answer
   let timer = null;
 
-  function show(value) {
-    input.value = input.ariaValueText = output.value = value;
+  function show(now) {
+    if (now === value) return; // and leave what is being typed
+    value = input.value = input.ariaValueText = box.value = now;
     input.style.setProperty("--share", value);
+  }
+
+  function move(to) {
+    show(to);
+    moved = true;
+    report();
   }
 
   function report() {
@@ -25,7 +33,7 @@ function start(root) {
       return;
     }
     [moved, awaited, timer] = [false, Math.random(), setTimeout(tryAgain, PATIENCE)];
-    send("move", { value: input.valueAsNumber, held, id: awaited });
+    send("move", { value, held, id: awaited });
   }
 
   function tryAgain() {
@@ -44,11 +52,12 @@ function start(root) {
     if (server.presenting) input.blur(); // or a clicker that sends arrows would move it
   }
 
-  input.oninput = () => {
-    show(input.valueAsNumber);
-    moved = true;
-    report();
+  box.onchange = () => {
+    if (box.valueAsNumber >= 0 && box.valueAsNumber <= 1) move(box.valueAsNumber);
+    else if (box.matches(":focus")) box.reportValidity();
   };
+  box.onblur = () => (box.value = value);
+  input.oninput = () => move(input.valueAsNumber);
   input.onpointerdown = ({ button }) => {
     held = button === 0;
     addEventListener("pointerup", lift, { once: true }); // which may happen anywhere
@@ -60,7 +69,7 @@ function start(root) {
   input.onkeyup = input.onpointercancel = input.onblur = letGo;
 
   return function hear({ data: [data], setStateValue }) {
-    [server, send, label.textContent] = [data, setStateValue, data.label];
+    [server, send] = [data, setStateValue];
     if (data.move.id === awaited) awaited = null;
     if (!awaited && !moved && !held) show(data.value);
     report();

@@ -1,4 +1,4 @@
-"""A slider from 0 to 1 that can report while it is held. Streamlit's own waits to be let go."""
+"""The slider for γ and its box. It can report while held: Streamlit's own waits to be let go."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,14 +9,13 @@ from mcfv.ui.plumbing.display import asset
 
 _KEY = "slider"
 _HTML = """<div class="slider">
-<label for="range"></label><output for="range" aria-hidden="true"></output>
-<input id="range" type="range" min="0" max="1" step="0.01">
+<div><label for="range">Discount γ</label> <small id="hint">how much the future counts</small></div>
+<input id="range" type="range" min="0" max="1" step="0.01" aria-describedby="hint">
+<input id="box" type="number" min="0" max="1" step="0.01" title="Exact γ" required>
 </div>"""
 
 
-def show(
-    label: str, value: float, store: Callable[[float], object], *, live: bool, presenting: bool
-) -> None:
+def show(value: float, store: Callable[[float], object], *, live: bool, presenting: bool) -> None:
     """A page has one at most. If it is `live`, it hands over values on the way too.
 
     It sends its next value when this answers the last, so show it after all that follows it.
@@ -31,7 +30,7 @@ def show(
         "mcfv_slider", html=_HTML, css=asset("plumbing/slider.css"), js=asset("plumbing/slider.js")
     )
     heard = {"id": _last_move().get("id"), "held": is_held()}
-    data = {"label": label, "value": value, "live": live, "presenting": presenting, "move": heard}
+    data = {"value": value, "live": live, "presenting": presenting, "move": heard}
     # In a list, since Streamlit takes long to check each of a dict's values for a table.
     slider(key=_KEY, data=[data], on_move_change=hear)
 
