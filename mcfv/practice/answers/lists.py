@@ -67,6 +67,9 @@ def _cells(tokens: Iterator[Token]) -> Cells:
 
 def _is_table(body: Sequence[Token], cells: Cells, names: Names) -> bool:
     """Whether its rows start with states, which are numbers or tuples of them."""
+    numbers = list(cells.values())
+    if len(numbers) == 2 * len(names.places) > 2 and numbers[::2] == list(names.places):
+        return True  # the rows may share a line: 0 1.5, 1 -2
     lines = [line for line in split(body, ["\n"]) if line]
     rows = [[token.text for token in line if token.kind == "number"] for line in lines]
     if lines[0][0].kind in OPENING:

@@ -9,6 +9,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 
 from mcfv.practice.answers.names import Names
 from mcfv.practice.answers.words import BREAKS, OPERATORS, SIGNS, is_decimal_comma
@@ -36,7 +37,7 @@ def with_sums_worked(tokens: Sequence[Token], names: Names) -> list[Token]:
     while at < len(tokens):
         end = _end_of_sum(tokens, at)
         result = None
-        if _is_sum(tokens[at:end]) and not _begins_with_name(tokens, at, end, names):
+        if _is_sum(tokens[at:end]) and not _begins_with_name(tokens, at, names):
             result = _result(text_of(tokens[at:end]))
         if result is None:
             end = max(end, at + 1)
@@ -60,7 +61,7 @@ def _end_of_sum(tokens: Sequence[Token], start: int) -> int:
             depth += 1
         elif token.kind == ")" and depth > 0:
             depth -= 1
-        elif not _is_arithmetic(token) and not is_decimal_comma(tokens, at):
+        elif not (token.kind == "number" or _is_operation(token) or is_decimal_comma(tokens, at)):
             return at if _is_among(token, _CLOSERS) else start
     return len(tokens) if len(tokens) - start <= _MOST_TOKENS else start
 
@@ -69,9 +70,8 @@ def _is_among(token: Token, kinds_and_words: set[str]) -> bool:
     return token.kind in kinds_and_words or token.text in kinds_and_words
 
 
-def _is_arithmetic(token: Token) -> bool:
-    is_power = _SUPERSCRIPT.fullmatch(token.text) is not None
-    return token.kind == "number" or token.text in {*OPERATORS, "x"} or is_power
+def _is_operation(token: Token) -> bool:
+    return token.text in OPERATORS or token.text == "x" or bool(_SUPERSCRIPT.fullmatch(token.text))
 
 
 def _is_sum(clause: Sequence[Token]) -> bool:
@@ -79,22 +79,25 @@ def _is_sum(clause: Sequence[Token]) -> bool:
     text = text_of(clause)
     if "+-" in text:  # which may mean ±
         return False
-    if _MIXED_NUMBER.search(text):
-        return True
-    numbers = [token for token in clause if token.kind == "number"]
-    if len(numbers) == len(clause):
-        return not all(token.gap for token in clause[1:])
-    return len(numbers) - text.count(",") > 1 or _SUPERSCRIPT.search(text) is not None
+    terms = list(dropwhile(lambda token: token.kind != "number", clause))
+    is_mixed_number = _MIXED_NUMBER.fullmatch(text.lstrip("+- ")) is not None
+    return is_mixed_number or any(map(_adds_a_term, terms[1:]))
 
 
-def _begins_with_name(tokens: Sequence[Token], start: int, end: int, names: Names) -> bool:
+def _adds_a_term(token: Token) -> bool:
+    """Whether it is an operation or, as in `5+6` and `2(3)`, joins on to what comes before."""
+    return _is_operation(token) or (not token.gap and token.text[0] in "+-(")
+
+
+def _begins_with_name(tokens: Sequence[Token], start: int, names: Names) -> bool:
     """Whether a state called `1-2` stands here, or a numbered one and its value: `1 - 2.5`."""
     place, name_end = names.longest(tokens, start)
     if name_end > start + 1:
         return True
     follows_sign = start > 0 and tokens[start - 1].kind in SIGNS
-    rest = [token.kind for token in tokens[start + 1 : end]]
-    return place is not None and not follows_sign and rest in (["number"], ["-", "number"])
+    following = tokens[start + 1]
+    could_be_value = following.kind in ("-", "number") and not following.text.startswith("+")
+    return place is not None and could_be_value and not follows_sign
 
 
 def _result(text: str) -> str | None:
