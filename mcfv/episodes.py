@@ -71,24 +71,11 @@ class Episodes:
         """
         codes, lengths = np.asarray(codes, np.intp), np.asarray(lengths, np.intp)
         rewards = np.add(rewards, 0.0, dtype=np.float64)  # a copy, with no −0.0
-        if not (abs(rewards) <= MAX_REWARD).all():
-            step = int((abs(rewards) <= MAX_REWARD).argmin())
-            ends = lengths.cumsum()
-            episode = int(ends.searchsorted(step, "right"))
-            raise bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
-
-        # Labels go through plain loops, which let other threads run even if there are millions.
-        used = np.flatnonzero(np.bincount(codes, minlength=len(labels)))
-        used = used[state_order([labels[i] for i in used.tolist()])]
-        names: list[str] = []
-        new_code = np.zeros(len(labels), np.intp)
-        for i in used.tolist():
-            if not names or names[-1] != labels[i]:
-                names.append(labels[i])
-            new_code[i] = len(names) - 1
+        _check_rewards(rewards, lengths)
+        codes, names = _in_state_order(codes, labels)
         offsets = np.append(0, lengths[lengths > 0].cumsum())
         is_cut = np.broadcast_to(np.asarray(cut_off, bool), lengths.shape)[lengths > 0]
-        return cls(new_code[codes], rewards, offsets, tuple(names), is_cut, tuple(state_fields))
+        return cls(codes, rewards, offsets, names, is_cut, tuple(state_fields))
 
     @classmethod
     def from_pairs(cls, episodes: Pairs, label: Labeller = label_of) -> Self:
@@ -195,6 +182,28 @@ class Episodes:
         """Such as "2 episodes, 7 steps, 3 states"."""
         counts = {"episode": len(self), "step": self.n_steps, "state": len(self.labels)}
         return ", ".join(count(n, noun) for noun, n in counts.items())
+
+
+def _check_rewards(rewards: Floats, lengths: Ints) -> None:
+    is_sound = abs(rewards) <= MAX_REWARD  # which NaN is not
+    if not is_sound.all():
+        step, ends = int(is_sound.argmin()), lengths.cumsum()
+        episode = int(ends.searchsorted(step, "right"))
+        raise bad_reward(episode, step - ends[episode] + lengths[episode], rewards[step])
+
+
+def _in_state_order(codes: Ints, labels: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """The labels that are used, once each and in state order, and the codes for those."""
+    # Labels go through plain loops, which let other threads run even if there are millions.
+    used = np.flatnonzero(np.bincount(codes, minlength=len(labels)))
+    used = used[state_order([labels[i] for i in used.tolist()])]
+    names: list[str] = []
+    new_code = np.zeros(len(labels), np.intp)
+    for i in used.tolist():
+        if not names or names[-1] != labels[i]:
+            names.append(labels[i])
+        new_code[i] = len(names) - 1
+    return new_code[codes], tuple(names)
 
 
 def check_gamma(gamma: float) -> float:

@@ -180,13 +180,16 @@ class Estimate:
         An episode has a row for each state that it visits. The other estimates do not change.
         """
         data, visits = self.episodes, self.chosen
+        # Go through the visits state by state, with each state's running sum and count.
         sums = self.returns[visits.by_state]
         for start, stop in pairwise(visits.bounds.tolist()):
             sums[start:stop].cumsum(out=sums[start:stop])
         codes, numbers = data.codes[visits.by_state], data.episode_of(visits.by_state)
         n = np.arange(1, len(codes) + 1) - visits.bounds[codes]
+        # Keep a state's last visit in each episode, and put those in the episodes' order.
         rows = np.flatnonzero(visits.by_state < self.seen)
-        rows = rows[np.diff(codes[rows] * len(data) + numbers[rows], append=-1) != 0]
+        state_and_episode = codes[rows] * len(data) + numbers[rows]
+        rows = rows[np.diff(state_and_episode, append=-1) != 0]
         rows = rows[numbers[rows].argsort(kind="stable")]
         return pd.DataFrame(
             {

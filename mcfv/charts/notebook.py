@@ -62,8 +62,9 @@ def heat_map(
     data = result.episodes
     if width is not None and width not in range(1, MOST_VALUES + 1):
         raise EpisodeError(f"The width must be a whole number from 1 to {MOST_VALUES}.")
-    layout = usual_layout(data.state_fields)
-    layout = replace(layout, width=width and int(width), flip_columns=flip_columns)
+    layout = replace(usual_layout(data.state_fields), flip_columns=flip_columns)
+    if width is not None:
+        layout = replace(layout, width=int(width))
     if swap is not None:
         layout = replace(layout, swap=swap)
     if flip_rows is not None:

@@ -190,8 +190,13 @@ def repeat_experiment(
 def first_visit_ahead_from(runs: pd.DataFrame) -> int | None:
     """The episode count from which first-visit keeps the smaller mean squared error, if any."""
     first, every = (runs.xs(method)["mse"] for method in MONTE_CARLO)
-    stays_ahead = (first < every)[::-1].cummin()
-    return int(first.index[stays_ahead[::-1]][0]) if stays_ahead.any() else None
+    since = None
+    for episodes, is_ahead in zip(first.index, first < every, strict=True):
+        if not is_ahead:
+            since = None
+        elif since is None:
+            since = int(episodes)
+    return since
 
 
 def _check_learning(step_sizes: Sequence[float], initial: float) -> None:

@@ -63,7 +63,7 @@ def diagnose(
         findings = tuple(finding(fit, right, evidence.wrong) for fit in search(evidence, searching))
         if findings:  # then a near miss is no matter of rounding
             marks = tuple(replace(m, status="wrong") if m.status == "close" else m for m in marks)
-        verdict = Verdict(marks, missing, findings, _other_gamma(evidence), (), tuple(notes))
+        verdict = Verdict(marks, missing, findings, _other_gamma(evidence), notes=tuple(notes))
         return verdict.about_episode(episode) if task == "returns" else verdict
 
     notes += _near_miss(evidence)

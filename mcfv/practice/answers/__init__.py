@@ -1,6 +1,9 @@
-"""A learner's answer, as typed, printed or held in Python, turned into numbers by state or step."""
+"""A learner's answer, as typed, printed or held in Python, turned into numbers by state or step.
 
-import math
+Text becomes `words`, and its `sums` are worked out. Then it is one of the bare `lists`, or else
+`scanning` pairs its `names` with numbers, leaving out `asides`.
+"""
+
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ import pandas as pd
 
 from mcfv.basics.progress import Progress, unwatched
 from mcfv.labels import label_of
-from mcfv.practice.answers.lists import NO_VALUE, Cells, bare_list
+from mcfv.practice.answers.lists import NO_VALUE, bare_list, returns_in_order, values_in_order
 from mcfv.practice.answers.names import Names
 from mcfv.practice.answers.scanning import Entry, scan
 from mcfv.practice.answers.sums import with_sums_worked
@@ -104,13 +107,13 @@ def _entries(
 
     cells = bare_list(tokens, names)
     if cells and right.task == "returns":
-        return _returns_in_order(list(cells.values()), right)
+        return returns_in_order(list(cells.values()), right)
     if cells:
-        return _values_in_order(cells, names)
+        return values_in_order(cells, names)
     entries = list(scan(tokens, names, progress))
     has_names = any(entry.place is not None for entry in entries)
     if right.task == "returns" and not has_names and len(entries) == len(names.places):
-        return _returns_in_order([entry.number for entry in entries], right)
+        return returns_in_order([entry.number for entry in entries], right)
     if right.task == "returns" and _counts_from_one(entries, len(names.places)):
         shifted = [Entry(str(k), entry.number, k) for k, entry in enumerate(entries)]
         return shifted, ["Your steps count from 1. Here they count from 0, so your G₁ is G₀."]
@@ -164,40 +167,3 @@ def _with_dittos_filled(text: str, label: str) -> Iterator[str]:
             line = " ".join(words)
         above = words
         yield line
-
-
-def _values_in_order(cells: Cells, names: Names) -> tuple[list[Entry], list[str]]:
-    """Numbers go to the states that their indices name or else, one each, in state order."""
-    labels, numbers = list(names.places), list(cells.values())
-    for keys in (list(map(label_of, cells)), list(map(str, range(len(cells))))):
-        if names.places.keys() <= set(keys):
-            pairs = zip(keys, numbers, strict=True)
-            return [Entry(key, number, names.places.get(key)) for key, number in pairs], []
-    for end in (-1, 0):  # a terminal state's 0 may stand at either end
-        if len(numbers) > len(labels) and number_of(numbers[end]) == 0:
-            numbers.pop(end)
-    if len(numbers) != len(labels):
-        raise AnswerError(
-            f"A bare list needs one number for each of the {len(labels):,} states. "
-            f"Or give each number its state's name: {listed(labels)}."
-        )
-    entries = [Entry(labels[place], number, place) for place, number in enumerate(numbers)]
-    return entries, [f"The numbers have no names, so they were read in order: {listed(labels)}."]
-
-
-def _returns_in_order(numbers: list[str], right: Work) -> tuple[list[Entry], list[str]]:
-    """Numbers go to the steps from the first or, if most are right that way, from the last."""
-    steps = right.episodes.n_steps
-    forwards = [Entry(str(k), n, k if k < steps else None) for k, n in enumerate(numbers)]
-    if len(numbers) == steps + 1 and number_of(numbers[0]) == 0:  # G starts at 0
-        numbers = numbers[1:]
-    pairs = zip(reversed(range(steps)), numbers, strict=False)
-    backwards = [Entry(str(k), number, k) for k, number in pairs]
-
-    def score(entries: list[Entry]) -> int:
-        placed = ((number_of(e.number), e.place) for e in entries if e.place is not None)
-        return sum(math.isclose(x, right.returns[k], abs_tol=0.01, rel_tol=1e-5) for x, k in placed)
-
-    if len(numbers) <= steps and score(backwards) > max(score(forwards), len(numbers) / 2):
-        return backwards, ["The returns were read last step first."]
-    return forwards, []

@@ -1,12 +1,17 @@
 """Answers that are numbers with no names: a list, an array or a grid, under at most a title."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from mcfv.labels import label_of
 from mcfv.practice.answers.names import Names
-from mcfv.practice.answers.scanning import scan
-from mcfv.reading.text.numbers import is_number
+from mcfv.practice.answers.scanning import Entry, scan
+from mcfv.practice.typed import AnswerError
+from mcfv.practice.verdict import listed
+from mcfv.practice.work import Work
+from mcfv.reading.text.numbers import is_number, number_of
 from mcfv.reading.text.tokens import Token, split, text_of
 from mcfv.spelling import CLOSING, OPENING
 
@@ -29,6 +34,43 @@ def bare_list(tokens: Sequence[Token], names: Names) -> Cells:
         if is_named or len(cells) == 1:
             return {}
     return cells
+
+
+def values_in_order(cells: Cells, names: Names) -> tuple[list[Entry], list[str]]:
+    """Numbers go to the states that their indices name or else, one each, in state order."""
+    labels, numbers = list(names.places), list(cells.values())
+    for keys in (list(map(label_of, cells)), list(map(str, range(len(cells))))):
+        if names.places.keys() <= set(keys):
+            pairs = zip(keys, numbers, strict=True)
+            return [Entry(key, number, names.places.get(key)) for key, number in pairs], []
+    for end in (-1, 0):  # a terminal state's 0 may stand at either end
+        if len(numbers) > len(labels) and number_of(numbers[end]) == 0:
+            numbers.pop(end)
+    if len(numbers) != len(labels):
+        raise AnswerError(
+            f"A bare list needs one number for each of the {len(labels):,} states. "
+            f"Or give each number its state's name: {listed(labels)}."
+        )
+    entries = [Entry(labels[place], number, place) for place, number in enumerate(numbers)]
+    return entries, [f"The numbers have no names, so they were read in order: {listed(labels)}."]
+
+
+def returns_in_order(numbers: list[str], right: Work) -> tuple[list[Entry], list[str]]:
+    """Numbers go to the steps from the first or, if most are right that way, from the last."""
+    steps = right.episodes.n_steps
+    forwards = [Entry(str(k), n, k if k < steps else None) for k, n in enumerate(numbers)]
+    if len(numbers) == steps + 1 and number_of(numbers[0]) == 0:  # G starts at 0
+        numbers = numbers[1:]
+    pairs = zip(reversed(range(steps)), numbers, strict=False)
+    backwards = [Entry(str(k), number, k) for k, number in pairs]
+
+    def score(entries: list[Entry]) -> int:
+        placed = ((number_of(e.number), e.place) for e in entries if e.place is not None)
+        return sum(math.isclose(x, right.returns[k], abs_tol=0.01, rel_tol=1e-5) for x, k in placed)
+
+    if len(numbers) <= steps and score(backwards) > max(score(forwards), len(numbers) / 2):
+        return backwards, ["The returns were read last step first."]
+    return forwards, []
 
 
 def _title_length(tokens: Sequence[Token]) -> int:
