@@ -1,6 +1,5 @@
 """The Explore page: an episode, its returns and first visits, the averages, and convergence."""
 
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -79,14 +78,13 @@ def _whole_story(view: View, loaded: data.Data, cursor: Cursor | None, parts: Pa
         export_slot = st.container(width="content")
     with st.container(gap="xsmall"):
         _walk_controls(view, cursor)
-        with _beside_code(view, parts):
-            parts.add(partial(_strip, view))
+        parts.add(partial(_strip, view), _beside_code(view, parts))
 
     left, right = st.container(key="results").columns([6, 5] if loaded.world else [3, 2])
-    with left.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            states = _chart_controls(view, loaded)
-        parts.add(partial(_chart, view, states), st.container(gap="xsmall"))
+    left = left.container(gap="xsmall")
+    with left.container(horizontal=True, vertical_alignment="center"):
+        states = _chart_controls(view, loaded)
+    parts.add(partial(_chart, view, states), left)
     parts.add(partial(_values, states), right.container(gap="xsmall"))
     parts.add(_summary)
     parts.add(lambda results: exports.menu(view, results.so_far, results.figure), export_slot)
@@ -120,7 +118,7 @@ def _slide(view: View, loaded: data.Data, cursor: Cursor | None, parts: Parts) -
 
 def _episode_slide(view: View, cursor: Cursor | None, parts: Parts) -> None:
     _walk_controls(view, cursor)
-    with _beside_code(view, parts):
+    with _beside_code(view, parts).container(gap="xsmall"):
         parts.add(partial(_strip, view))
         with filling("values"):
             parts.add(partial(_values, []), st.container(gap="xxsmall"))
@@ -186,13 +184,13 @@ def _chart_controls(view: View, loaded: data.Data) -> list[str]:
 # The results
 
 
-def _beside_code(view: View, parts: Parts) -> AbstractContextManager[None]:
+def _beside_code(view: View, parts: Parts) -> Any:
     """Show the code, if it is asked for. Returns the room that is left beside it."""
     is_shown = view.explore.code and view.explore.walking
     room, *beside = st.container(key="episode").columns(2 if is_shown else 1)
     if is_shown:
         parts.add(lambda results: code.show(results.whole, results.cursor), beside[0])
-    return room.container(gap="xsmall")
+    return room
 
 
 def _strip(view: View, results: Results) -> None:

@@ -11,8 +11,9 @@ import streamlit as st
 from mcfv.arithmetic import exact
 from mcfv.episodes import MAX_STEPS, EpisodeError, count
 from mcfv.reading import CHOICES, MOST_BINS, Ambiguous, Options, Preview, ReadError, Reading
+from mcfv.ui.panels import tables
 from mcfv.ui.plumbing.binding import controlled
-from mcfv.ui.plumbing.display import px, say, table
+from mcfv.ui.plumbing.display import px, say
 from mcfv.ui.state.place import Place
 from mcfv.ui.state.view import View
 
@@ -193,4 +194,6 @@ def _controls(view: View, preview: Preview) -> None:
     if message := st.session_state.pop("bad option", ""):
         say(message, "notice")
     if preview.rows:
-        table(preview.columns, preview.rows)
+        tables.show(
+            preview.columns, preview.rows, "The first rows", text_columns=len(preview.columns)
+        )

@@ -7,7 +7,8 @@ import streamlit as st
 from mcfv.arithmetic import Notation, symbol
 from mcfv.basics.rounding import number
 from mcfv.practice import MAX_SOLUTION_STEPS, Problem, estimate_for, worked_solution
-from mcfv.ui.plumbing.display import say, table
+from mcfv.ui.panels import tables
+from mcfv.ui.plumbing.display import say
 
 _MOST_ROWS = 200
 
@@ -27,7 +28,9 @@ def show(problem: Problem, notation: Notation) -> None:
         for section in sections:
             with st.container(gap="xxsmall", width="content"):
                 say(section.title, "strong")
-                table(section.header, section.rows)
+                tables.show(
+                    section.header, section.rows, section.title, text_columns=len(section.header)
+                )
 
 
 def _numbers_only(problem: Problem) -> None:
@@ -43,4 +46,4 @@ def _numbers_only(problem: Problem) -> None:
         f"Solutions are written out for up to {MAX_SOLUTION_STEPS} steps. Here are the {which}. "
         "The Explore page has them all, with the arithmetic of any step."
     )
-    table(header, zip(names, map(number, values), strict=False))
+    tables.show(header, list(zip(names, map(number, values), strict=False)), "The right numbers")

@@ -2,6 +2,7 @@
 
 Each column's width is worked out from its cells. Where they don't all fit, tables.css first makes
 the type a little smaller, and then folds every row, and the headings, at the same column.
+A table with only text scrolls sideways instead.
 """
 
 from collections.abc import Mapping, Sequence
@@ -59,9 +60,10 @@ def html(
         body.append(f"<tr>{''.join(tagged)}</tr>")
     needed = sum(least) + _GAP * len(header)
     most = sum(widths) + (_GAP + _SPARE) * len(header)
+    kind = "words" if text_columns == len(header) else "figures"
     return (
-        f'<div class="mcfv-numbers" tabindex="0" role="group" aria-label="{escape(label)}">'
-        f'<table style="--needed:{needed:.1f};max-width:{most:.1f}em">'
+        f'<div class="mcfv-numbers" tabindex="0" role="group" aria-label="{escape(label)}" '
+        f'style="--needed:{needed:.1f};width:{most:.1f}em"><table class="{kind}">'
         f"<thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
     )
 

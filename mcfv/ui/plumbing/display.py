@@ -1,10 +1,9 @@
-"""Showing text, tables and charts.
+"""Showing text and charts.
 
 Most Streamlit elements render Markdown and fetch the images that it names. Anything that may hold
-a user's text goes through `say`, a table of HTML or `st.code` instead.
+a user's text goes through `say`, panels/tables.py or `st.code` instead.
 """
 
-from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cache, partial
 from html import escape
@@ -51,16 +50,6 @@ def say(text: str, style: Style = "") -> None:
 
 def as_html(text: str, style: Style = "") -> str:
     return f'<div class="mcfv-text {style}">{escape(text)}</div>'
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Show a small table of text as it is."""
-
-    def row(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = row(header, "th") + "".join(row(cells, "td") for cells in rows)
-    st.html(f'<div class="mcfv-table" tabindex="0"><table>{body}</table></div>')
 
 
 def chart(figure: Figure, *, fill: str = "", **more: Any) -> None:
