@@ -6,7 +6,9 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
-from streamlit import net_util, runtime
+from streamlit import config, net_util, runtime
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime.app_session import _populate_theme_msg
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
@@ -23,6 +25,15 @@ def test_the_static_folder_has_the_scripts_that_the_page_asks_for():
 def test_a_run_knows_whether_back_or_forward_began_it():
     """The browser tests press the buttons."""
     assert "is_history_navigation" in ScriptRunContext.__dataclass_fields__
+
+
+def test_the_theme_is_looked_up_once(monkeypatch):
+    look_up = Mock(wraps=config.get_options_for_section)
+    monkeypatch.setattr(config, "get_options_for_section", look_up)
+    internals.look_up_theme_once()
+    for _ in range(2):
+        _populate_theme_msg(CustomThemeConfig())
+    assert look_up.call_count == 1
 
 
 def test_a_page_from_another_site_is_refused_without_asking_an_outside_service(monkeypatch):

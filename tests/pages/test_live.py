@@ -4,7 +4,7 @@ import weakref
 import pytest
 
 from mcfv.ui.pages import explore
-from mcfv.ui.panels import sidebar
+from mcfv.ui.panels import sidebar, values
 from mcfv.ui.plumbing import cache
 from mcfv.ui.state import data
 
@@ -70,3 +70,14 @@ def test_visitors_who_look_at_the_same_chart_share_it(app, monkeypatch):
     assert len(made) == 1
     pages[1].slide(0.5).set("Every visit", True).set("Log axis", True).set("Episode, of", 2)
     assert len(made) == 5
+
+
+def test_visitors_share_the_values_only_while_they_would_be_the_same(app, monkeypatch):
+    made, columns = [], values.columns
+    monkeypatch.setattr(values, "columns", lambda *a: made.append(1) or columns(*a))
+    first, second = (app(episodes=TEXT + "\nC, 3", gamma="0.5") for _ in range(2))
+    assert len(made) == 1
+    assert second.slide(1).table["V(s)"]["A"] == 7
+    assert second.slide(0.5).set("Every visit", True).table["V(s)"]["A"] == 3.5
+    assert second.set("Every visit", False).set("Walk through", True).table.empty
+    assert first.run().table["V(s)"]["A"] == 3

@@ -1,5 +1,6 @@
 """The Explore page: an episode, its returns and first visits, the averages, and convergence."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -32,9 +33,10 @@ class Results:
     whole: Estimate
     so_far: Estimate
     """As far as the walk-through has got, or else the whole."""
-    table: pd.DataFrame
     true: "pd.Series[float] | None"
     cursor: Cursor | None
+    key: Hashable
+    """Visitors with equal keys have equal results, and share what is made of them."""
     figure: Figure | Panels = ()
     """The chart or the map, once it is drawn."""
 
@@ -64,7 +66,8 @@ def _results(view: View, loaded: data.Data) -> Results:
     whole, cursor = loaded.estimate(view), walk.cursor(view, loaded.episodes)
     so_far = whole.until(cursor.seen) if cursor else whole
     true = loaded.world.true_values(loaded.gamma) if loaded.world else None
-    return Results(loaded, whole, so_far, so_far.table(), true, cursor)
+    key = loaded.key, loaded.gamma, view.every, view.place.episode, view.walk
+    return Results(loaded, whole, so_far, true, cursor, key)
 
 
 # The layouts
@@ -198,19 +201,19 @@ def _strip(view: View, results: Results) -> None:
 
 
 def _summary(results: Results) -> None:
-    values.summary(results.so_far, len(results.table))
+    values.summary(results.so_far)
 
 
 def _values(drawn: list[str], results: Results) -> None:
-    values.show(results.so_far, results.table, results.true, drawn, results.cursor)
+    values.show(results.so_far, results.true, drawn, results.cursor, results.key)
 
 
 def _chart(view: View, states: list[str], results: Results) -> None:
     if not states:
         height = px(_MAP_ON_A_SLIDE) if view.present else None
-        results.figure = maps.show(view, results.loaded, results.table, height)
+        results.figure = maps.show(view, results.loaded, results.so_far.table(), height)
         return
-    loaded, episode = results.loaded, view.place.episode
+    episode = view.place.episode
     options: dict[str, Any] = {
         "focus": view.place.focus,
         "seen": results.cursor.seen if results.cursor else None,
@@ -219,7 +222,7 @@ def _chart(view: View, states: list[str], results: Results) -> None:
         "height": fill_height(),
         "tooltips": not slider.is_held(),
     }
-    key = loaded.key, loaded.gamma, view.every, tuple(states), episode, *options.values()
+    key = results.key, tuple(states), *options.values()
     build = partial(convergence, results.whole, states, episode, true=results.true, **options)
     results.figure = figure = shared("Lines", key, build)
     on_click = partial(_follow_click, view)

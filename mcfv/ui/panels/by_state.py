@@ -50,7 +50,7 @@ def show(
 ) -> None:
     """The table and, if it is long, the controls that find, sort and turn pages."""
     st.html(html(states, columns, browse, label, colours))
-    controls(states, columns, browse)
+    controls(states, [column.heading for column in columns], browse)
 
 
 def html(
@@ -65,21 +65,21 @@ def html(
         browse = Browse()
     rows = _found(states, browse.find)
     stop = min(browse.page, _pages(rows)) * PAGE
-    if order := _orders(columns).get(browse.order):
-        column, sign = order
-        rows = rows[_lowest(sign * column.values[rows], stop)]
+    headings = [column.heading for column in columns]
+    if order := _orders(headings).get(browse.order):
+        i, sign = order
+        rows = rows[_lowest(sign * columns[i].values[rows], stop)]
     rows = rows[stop - PAGE : stop]
     cells = zip(states[rows].tolist(), *(column.write(rows) for column in columns), strict=True)
-    header = ["State", *(column.heading for column in columns)]
     hints = ["", *(column.hint for column in columns)]
-    return tables.html(header, list(cells), label, hints=hints, colours=colours)
+    return tables.html(["State", *headings], list(cells), label, hints=hints, colours=colours)
 
 
-def controls(states: "pd.Index[str]", columns: Sequence[Column], browse: Browse) -> None:
+def controls(states: "pd.Index[str]", headings: Sequence[str], browse: Browse) -> None:
     """For a long table: a box to find states, a choice of order, and its pages."""
     if len(states) <= _MOST_WITHOUT_CONTROLS:
         return
-    found, orders = _found(states, browse.find), [_BY_STATE, *_orders(columns)]
+    found, orders = _found(states, browse.find), [_BY_STATE, *_orders(headings)]
     to_first_page = partial(setattr, browse, "page", 1)
 
     def sort(order: str) -> None:
@@ -115,10 +115,10 @@ def _pages(rows: Ints) -> int:
     return max(math.ceil(len(rows) / PAGE), 1)
 
 
-def _orders(columns: Sequence[Column]) -> dict[str, tuple[Column, int]]:
+def _orders(headings: Sequence[str]) -> dict[str, tuple[int, int]]:
     """By its name, each order's column, and the sign that puts the right end first."""
     signs = {"Highest": -1, "Lowest": 1}
-    return {f"{end} {c.heading}": (c, sign) for c in columns for end, sign in signs.items()}
+    return {f"{end} {h}": (i, sign) for i, h in enumerate(headings) for end, sign in signs.items()}
 
 
 def _lowest(keys: Floats, n: int) -> Ints:

@@ -1,5 +1,8 @@
 """The values table and the summary line."""
 
+from collections.abc import Hashable
+from dataclasses import astuple
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -12,6 +15,7 @@ from mcfv.exercise import summary_line
 from mcfv.results.walkthrough import Cursor
 from mcfv.ui.panels import by_state
 from mcfv.ui.panels.by_state import Column, numbers
+from mcfv.ui.plumbing.cache import shared
 from mcfv.ui.plumbing.display import as_html, px
 from mcfv.ui.state.view import current
 from mcfv.uncertainty.intervals import FEWEST_RETURNS, ROUGH_BELOW
@@ -21,22 +25,34 @@ _MOST_STATES_IN_VIEW = 50
 
 def show(
     result: Estimate,
-    table: pd.DataFrame,
     true: "pd.Series[float] | None",
     drawn: list[str],
     cursor: Cursor | None,
+    key: Hashable,
 ) -> None:
-    """`table` is the result's own. The states that are `drawn` get their lines' colours."""
-    view, title, shown = current(), heading(result, cursor), columns(result, table, true)
-    browse, colours = view.place.browse, colours_of(result.episodes, drawn)
-    parts = [as_html(title, "strong"), by_state.html(table.index, shown, browse, title, colours)]
-    sentences = notes(result, table)
-    if not (view.present or table.empty):
-        sentences = ["V(s) is the average of N returns.", *sentences]
-    if sentences:
-        parts.append(as_html(" ".join(sentences), "small"))
-    st.html(f'<div class="mcfv-values">{"".join(parts)}</div>')  # as one, which is quicker
-    by_state.controls(table.index, shown, browse)
+    """The states that are `drawn` get their lines' colours. The key must determine the rest."""
+    view = current()
+    browse = view.place.browse
+
+    def write() -> tuple[str, list[str]]:
+        table, title = result.table(), heading(result, cursor)
+        shown, colours = columns(result, table, true), colours_of(result.episodes, drawn)
+        html = as_html(title, "strong") + by_state.html(table.index, shown, browse, title, colours)
+        sentences = notes(result, table)
+        if not (view.present or table.empty):
+            sentences = ["V(s) is the average of N returns.", *sentences]
+        if sentences:
+            html += as_html(" ".join(sentences), "small")
+        return html, [column.heading for column in shown]
+
+    looks = tuple(drawn), astuple(browse), view.present
+    html, headings = shared("Values", (key, looks), write)
+    st.html(f'<div class="mcfv-values">{html}</div>')
+    by_state.controls(_visited(result), headings, browse)
+
+
+def _visited(result: Estimate) -> "pd.Index[str]":
+    return result.episodes.states[result.means()[1] > 0]
 
 
 def heading(result: Estimate, cursor: Cursor | None) -> str:
@@ -117,8 +133,8 @@ def _percent(share: float) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def summary(result: Estimate, states: int) -> None:
-    if states <= _MOST_STATES_IN_VIEW:
+def summary(result: Estimate) -> None:
+    if len(_visited(result)) <= _MOST_STATES_IN_VIEW:
         st.code(summary_line(result) or "No estimates yet", language=None, wrap_lines=True)
         return
     expander = st.expander("Summary line, to copy", key="summary", on_change="rerun")

@@ -4,9 +4,10 @@ Each has a test in tests/pages/test_internals.py that fails if it stops working.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from streamlit import file_util, net_util, runtime
+from streamlit import config, file_util, net_util, runtime
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -40,7 +41,7 @@ class Outgoing:
 
 
 FRAGMENT_RUN = ["new_session", "running", "finished_fragment_run_successfully", "stopped"]
-"""The kinds of message that come before a fragment's contents, and the two that follow."""
+"""The two kinds of message that come before a fragment's contents, and the two that follow."""
 
 
 def outgoing(data: bytes) -> Outgoing:
@@ -60,6 +61,11 @@ def outgoing(data: bytes) -> Outgoing:
 def never_look_up_own_address() -> None:
     """Streamlit asks an outside service for it when a page from another site tries to connect."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def look_up_theme_once() -> None:
+    """Streamlit otherwise goes through all its settings six times for each run."""
+    config.get_options_for_section = cache(config.get_options_for_section)
 
 
 def forget_departed_visitors(*, early: bool) -> bool:

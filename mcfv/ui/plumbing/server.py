@@ -17,7 +17,7 @@ import uvicorn
 from starlette.middleware import Middleware
 
 from mcfv.ui import HOME
-from mcfv.ui.plumbing import housekeeping
+from mcfv.ui.plumbing import housekeeping, internals
 from mcfv.ui.plumbing.middleware import compress_static_files, serve_under
 from mcfv.ui.plumbing.runs import send_runs_whole
 
@@ -53,6 +53,7 @@ def serve(
         log_level="warning",  # an access log would hold the episodes in links
     )
     housekeeping.start()
+    internals.look_up_theme_once()
     with listen(host or st.get_option("server.address"), port) as listener:
         urls = addresses("https" if config.is_ssl else "http", *listener.getsockname()[:2])
         print("mcfv is running. Stop it with Ctrl-C.")
