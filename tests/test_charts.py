@@ -38,6 +38,13 @@ def test_a_focused_state_shows_its_band_and_its_returns():
     assert data["bands"]["y2"].iloc[-1] == pytest.approx(result.table()["high"]["C1"])
 
 
+def test_the_caption_mentions_dashed_lines_only_once_they_are_drawn():
+    true = WORLDS["student"].true_values(0.9)
+    for seen, is_drawn in (0, False), (1, True):
+        figure = convergence(RESULT, STATES, 1, true=true, seen=seen)
+        assert ("Dashed" in figure.caption) == is_drawn == (len(figure.data["ends"]) > 0)
+
+
 def test_a_walk_through_holds_the_axes_and_sends_nothing_ahead():
     offsets, frames = RESULT.episodes.offsets, set()
     for episode in 1, 2, 451:

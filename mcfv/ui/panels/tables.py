@@ -63,7 +63,7 @@ def html(
     kind = "words" if text_columns == len(header) else "figures"
     return (
         f'<div class="mcfv-numbers" tabindex="0" role="group" aria-label="{escape(label)}" '
-        f'style="--needed:{needed:.1f};width:{most:.1f}em"><table class="{kind}">'
+        f'style="--needed:{needed:.1f};--most:{most:.1f}"><table class="{kind}">'
         f"<thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
     )
 
