@@ -42,6 +42,7 @@ FIELD_ROLES = {
     "t": "step",
     "_": "skipped",
 }
+EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
 UNUSED_COUNT = (
     "If {} says how often each episode happened, write an episode a line with its count, as in "
     "A, 1, B, 2 (x3). If not, rename it."

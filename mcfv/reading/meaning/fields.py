@@ -9,14 +9,13 @@ from mcfv.episodes import count
 from mcfv.reading.limits import FIELDS_A_STEP, SAMPLE
 from mcfv.reading.meaning import shapes
 from mcfv.reading.meaning.columns import TRANSITIONS
-from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
+from mcfv.reading.model import EXAMPLE, FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
 
-_EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
 _FLAT = {1: "r", 2: "sr", 3: "sar"}
 
 
@@ -147,7 +146,7 @@ def _ends_in_known_states(lists: Lists) -> bool:
 def _nearest(lists: Lists, told: str, job: Job) -> Fit:
     """When nothing fits: the shape that gets furthest, so that the error names the real fault."""
     if not lists.is_number.any():
-        raise ReadError(f"Line {lists.line(0)} has states but no rewards. {_EXAMPLE}")
+        raise ReadError(f"Line {lists.line(0)} has states but no rewards. {EXAMPLE}")
     letters = told or max(("sr", "sar"), key=lambda shape: _first_misfit(lists, shape) or 0)
     rows, at = lists.rows(len(letters)), _first_misfit(lists, letters)
     job.preview = rows.preview()
@@ -163,7 +162,7 @@ def _nearest(lists: Lists, told: str, job: Job) -> Fit:
         problem = (
             f" is not a list of steps: at {cell}, its fields stop making steps of {len(letters)}"
         )
-    raise ReadError(f"Line {lists.line(index)}{problem}. {_EXAMPLE}")
+    raise ReadError(f"Line {lists.line(index)}{problem}. {EXAMPLE}")
 
 
 def _same(one: Fit, other: Fit) -> bool:

@@ -10,7 +10,8 @@ from mcfv.spelling import ARROW, CLOSING, NUMBER, OPENING, STRING, UNSIGNED, key
 
 MARKS = (":", "=")
 WALLS = ("\t", "|")
-SEPARATORS = (",", "arrow", ";", *WALLS)
+JOINTS = (",", "arrow")
+SEPARATORS = (*JOINTS, ";", *WALLS)
 NAMES = ("name", "string", "group")
 """The kinds of token that can be a whole state, apart from numbers."""
 
@@ -39,6 +40,10 @@ class Token:
     """A space, if there is any before it."""
     inner: Sequence["Token"] = ()
     """What a token of the kind "group" holds between its brackets."""
+
+
+COMMA = Token(",", ",")
+"""One that was not typed, but is meant."""
 
 
 class BracketError(ValueError):

@@ -1,7 +1,7 @@
 """Episodes as slides and notes write them.
 
     decoration  one line's tokens, parted from its `prefixes`, `counts` and closing `notes`
-    lines       the page: headings, comments and γ set aside, and wrapped lines joined
+    lines       all lines, as a `page`: its `remarks` set aside, and its `wraps` joined
     pieces      a line cut at its separators
     along       the notations `A, 1, B, 2` and `A+1 -> B+2`
     apart       the notations that list rewards apart, or name each field
@@ -16,13 +16,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mcfv.reading.formats.slides import along, apart, lines, regular
-from mcfv.reading.formats.slides.lines import COMMA, JOINTS, Page
 from mcfv.reading.formats.slides.lists import Failure
+from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, labels_as_fields, lone_number
 from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.tokens import NAMES, SEPARATORS, WALLS, Token, split
+from mcfv.reading.text.tokens import COMMA, JOINTS, NAMES, SEPARATORS, WALLS, Token, split
 from mcfv.reading.text.words import EPISODE
 from mcfv.spelling import ARROW
 

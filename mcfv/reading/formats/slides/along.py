@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
-from mcfv.reading.formats.slides.lines import JOINTS, Page, Run
 from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, Fields, assemble
+from mcfv.reading.formats.slides.page import Page, Run
 from mcfv.reading.formats.slides.pieces import (
     SIGNS,
     Misfit,
@@ -24,7 +24,7 @@ from mcfv.reading.formats.slides.pieces import (
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import MARKS, SEPARATORS, Token, split, text_of
+from mcfv.reading.text.tokens import JOINTS, MARKS, SEPARATORS, Token, split, text_of
 from mcfv.reading.text.words import name_steps, role_of
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ PLUS, MINUS, SPACE, ALONE = "+", "-", " ", "."
 """How a step is written: `A+1`, `A-1`, `A 1`, or a state alone. The other styles are "(" for
 `A (1)`, ":" and "=", and the number of fields for `(A, 1)`."""
 _NAMED_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
-_SIGNED = {PLUS, MINUS, SPACE}
+_SIGNED = PLUS + MINUS + SPACE
 
 
 def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
@@ -66,23 +66,11 @@ def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
     for index in reversed([k for k, style in enumerate(styles) if style == ALONE]):
         remarks.append(runs.pop(index))  # such as `Part 2`
         del found[index], styles[index]
-    usual = (
-        max(steps, key=steps.count)
-        if (steps := "".join(styles)[:200].replace(ALONE, ""))
-        else ALONE
-    )
-    alike, width = (
-        "".join(_SIGNED if usual in _SIGNED else usual),
-        int(usual) if usual.isdigit() else 2,
-    )
+    first_steps = "".join(styles)[:200].replace(ALONE, "")
+    usual = max(first_steps, key=first_steps.count, default=ALONE)
+    width = int(usual) if usual.isdigit() else 2
     for run, cells, style in zip(runs, found, styles, strict=True):
-        if odd := style.lstrip(alike).removesuffix(ALONE):
-            at = style.index(odd)
-            state = quote(cells[min(width * at, len(cells) - 1)])
-            problem = f"the step in {state} is not written like the others"
-            raise Failure(run.line, problem, at + 1, has_read_all=True)
-        if style[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
-            raise Failure(run.line, f"{quote(cells[-1])} has no state")
+        _check_is_usual(run, cells, style, usual, width)
     if usual in page.settings:
         line, text = page.settings[usual]
         raise ReadError(
@@ -93,6 +81,17 @@ def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
     lists.width, lists.open_line = width, page.open_line
     lists.may_be_states = usual == "2" and all(c.isdigit() for cells in found for c in cells)
     return lists
+
+
+def _check_is_usual(run: Run, cells: Fields, styles: str, usual: str, width: int) -> None:
+    """Each step must be in the usual style. Only a last, terminal state may stand alone."""
+    if odd := styles.lstrip(_SIGNED if usual in _SIGNED else usual).removesuffix(ALONE):
+        at = styles.index(odd)
+        state = quote(cells[min(width * at, len(cells) - 1)])
+        problem = f"the step in {state} is not written like the others"
+        raise Failure(run.line, problem, at + 1, has_read_all=True)
+    if styles[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
+        raise Failure(run.line, f"{quote(cells[-1])} has no state")
 
 
 def _each(
@@ -224,19 +223,23 @@ def _in_brackets(group: Token) -> tuple[Fields, str]:
 def _find_numbered_states(runs: list[Run], found: list[Fields], styles: list[str]) -> None:
     """In `Room 1 +5 -> Room 2`, the last number is part of a name, and not a reward."""
     used = set("".join(styles)) - {ALONE}
-    if not (SPACE in used or used == {MINUS}) or any(style.isdigit() for style in used):
+    could_be_names = SPACE in used or used == {MINUS}
+    if not could_be_names or any(style.isdigit() for style in used):
         return
     states = {state for cells in found for state in cells[:-1:2]}
-    is_one_word = len(states) == 1 and len(min(states)) > 2 and used in ({SPACE}, {MINUS})
-    if is_one_word and len({reward for cells in found for reward in cells[1::2]}) > 1:
-        raise Failure(runs[0].line, f"{NO_REWARDS}, or rewards with no sign", 1)  # Room 1 -> Room 2
+    rewards = {reward for cells in found for reward in cells[1::2]}
+    is_one_word = len(states) == 1 and len(min(states)) > 2
+    if is_one_word and len(rewards) > 1 and len(used) == 1:  # as in `Room 1 -> Room 2`
+        raise Failure(runs[0].line, f"{NO_REWARDS}, or rewards with no sign", 1)
+
     stems = {match[1] for state in states if (match := re.fullmatch(r"(.+) \d+", state))}
-    is_marked = not used <= {SPACE, MINUS}
-    pairs = (
-        zip(cells[::2], style, strict=True) for cells, style in zip(found, styles, strict=True)
-    )
-    known = {state for steps in pairs for state, style in steps if style != SPACE}
+    are_rewards_marked = not used <= {SPACE, MINUS}
+    with_marked_rewards: set[str] = set()
+    for cells, style in zip(found, styles, strict=True):
+        steps = zip(cells[::2], style, strict=True)
+        with_marked_rewards.update(state for state, each in steps if each != SPACE)
     for index, cells in enumerate(found):
-        is_new = is_marked and cells[-2] not in known and cells[-1] != "0"
-        if styles[index][-1] == SPACE and (cells[-2] in stems or is_new):
-            cells[-2:], styles[index] = [" ".join(cells[-2:])], styles[index][:-1] + ALONE
+        word, number = cells[-2:]
+        is_new = are_rewards_marked and word not in with_marked_rewards and number != "0"
+        if styles[index][-1] == SPACE and (word in stems or is_new):
+            cells[-2:], styles[index] = [f"{word} {number}"], styles[index][:-1] + ALONE

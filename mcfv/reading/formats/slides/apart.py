@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import chain, pairwise, takewhile
 
 from mcfv.labels import clean_label
-from mcfv.reading.formats.slides.lines import Page, Run
 from mcfv.reading.formats.slides.lists import Failure, Fields, assemble
+from mcfv.reading.formats.slides.page import Page, Run
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, cut, field, lone_number, number_in
 from mcfv.reading.limits import HEAD
 from mcfv.reading.model import ReadError, quote

@@ -2,6 +2,7 @@
 
 import re
 
+from mcfv.reading.model import ReadError, quote
 from mcfv.reading.text.words import EPISODE, NUMBER_WORDS
 
 _VALUES = {word: n for n, word in enumerate(NUMBER_WORDS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
@@ -24,6 +25,12 @@ SOUNDS_LIKE_A_COUNT = re.compile(rf"(?i)\b(?:{_HOW_OFTEN}|{_EPISODES} .*\d)\b|{_
 
 class UnclearCount(ValueError):
     """Words that seem to repeat an episode, but don't say how often."""
+
+    def on_line(self, number: int) -> ReadError:
+        return ReadError(
+            f"Line {number}: it is not clear how many episodes {quote(self)} stands for. "
+            "Put a count after the episode, as in A, 1, B, 2 (x3)."
+        )
 
 
 def repeats_in_note(text: str) -> int | None:

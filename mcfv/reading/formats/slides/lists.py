@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mcfv.reading.formats.slides.counts import SOUNDS_LIKE_A_COUNT
-from mcfv.reading.formats.slides.lines import EXAMPLE, Page, Run, unclear_count
+from mcfv.reading.formats.slides.counts import SOUNDS_LIKE_A_COUNT, UnclearCount
+from mcfv.reading.formats.slides.page import Page, Run
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
-from mcfv.reading.model import ReadError, quote
+from mcfv.reading.model import EXAMPLE, ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import as_text, strings
 from mcfv.reading.text.numbers import are_numbers
@@ -54,7 +54,7 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
     sections = {run.section for run in runs} if remarks else set()
     for run in remarks:
         if run.line > runs[0].line and _is_about_the_line_above(run):
-            raise unclear_count(run.line, text_of(run.tokens))
+            raise UnclearCount(text_of(run.tokens)).on_line(run.line)
         is_an_episode = page.has_headings and run.section and run.section not in sections
         if is_an_episode or run.line in lines or _begins_with_one_of(states, run):
             raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
@@ -88,28 +88,39 @@ def _begins_with_one_of(states: set[str], run: Run) -> bool:
 
 
 def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[str]) -> None:
-    """No state may begin like what was taken off a line, nor be another state with a label."""
+    """No state may hold what could be a label, unless it is in quotes."""
     emoji = {prefix[0]: line for prefix, line in page.prefixes.items() if prefix >= _FIRST_EMOJI}
-    if len(emoji) > 1:
+    if len(emoji) > 1:  # bullets would all be the same
         raise _could_be_both(emoji[min(emoji)], min(emoji))
-    doubts = {}
-    for size in {len(prefix) for prefix in page.prefixes}:
-        for name in names:
-            if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
-                doubts[name] = start
-    labelled = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
-    if labelled:
-        inner = {cell for fields in found for cell in fields[1:]}
-        doubts |= {
-            n: label for n, label in labelled.items() if n not in inner or _LINK.fullmatch(label)
-        }
-    doubts |= {n: m[2] for n in names if (m := _BEFORE_A_NOTE.fullmatch(n)) and m[1] in names}
-    doubts |= {n: m[1] for n in names if (m := _BEFORE_ITS_REWARD.fullmatch(n))}
+    doubts = _like_a_prefix(names, page) | _after_a_label(names, found) | _before_a_note(names)
     for run, fields in zip(runs, found, strict=True) if doubts else ():
         quoted = {token.text[1:-1] for token in run.tokens if token.kind == "string"}
         for name in fields[:-1]:
             if name in doubts and name not in quoted:
                 raise _could_be_both(run.line, doubts[name])
+
+
+def _like_a_prefix(names: set[str], page: Page) -> dict[str, str]:
+    """The states that begin like what was taken off a line, each with that beginning."""
+    doubts = {}
+    for size in {len(prefix) for prefix in page.prefixes}:
+        for name in names:
+            if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
+                doubts[name] = start
+    return doubts
+
+
+def _after_a_label(names: set[str], found: list[Fields]) -> dict[str, str]:
+    """The states that are another with words before it: `then B`, or `Start at A` if only first."""
+    labels = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
+    inner = {cell for fields in found for cell in fields[1:]} if labels else set()
+    return {n: label for n, label in labels.items() if n not in inner or _LINK.fullmatch(label)}
+
+
+def _before_a_note(names: set[str]) -> dict[str, str]:
+    """The states that are another with a note, such as `A (start)`, or that end in `reward`."""
+    notes = {n: m[2] for n in names if (m := _BEFORE_A_NOTE.fullmatch(n)) and m[1] in names}
+    return notes | {n: m[1] for n in names if (m := _BEFORE_ITS_REWARD.fullmatch(n))}
 
 
 def _could_be_both(line: int, words: str) -> ReadError:

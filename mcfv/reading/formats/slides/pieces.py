@@ -4,10 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mcfv.reading.formats.slides.lines import COMMA, JOINTS
 from mcfv.reading.model import quote
 from mcfv.reading.text.labels import string_value
-from mcfv.reading.text.tokens import MARKS, NAMES, SEPARATORS, WALLS, Token, split, text_of
+from mcfv.reading.text.tokens import (
+    COMMA,
+    JOINTS,
+    MARKS,
+    NAMES,
+    SEPARATORS,
+    WALLS,
+    Token,
+    split,
+    text_of,
+)
 
 Piece = list[Token]
 
