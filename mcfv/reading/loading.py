@@ -118,13 +118,8 @@ def load(
         if options.time_limit:
             episodes = time_limits.marked(episodes, options.time_limit)
 
-    notices = [Notice(place + text) for place, job in jobs for text in job.all_notices()]
-    if len(notices) > _MOST_NOTICES:
-        more = len(notices) - _MOST_NOTICES
-        notices[_MOST_NOTICES:] = [Notice(f"There are {more:,} more notices like these.")]
     gammas = {gamma for _, job in jobs for gamma in job.gammas}
-    if len(gammas) > 1:
-        notices.append(Notice("The text gives more than one γ, so none is used."))
+    notices = _notices(jobs, gammas)
     notices += _about(episodes, options, all(part.knows_ends for part in parts))
     others = " (in the first file)" if len({part.description for part in parts}) > 1 else ""
     _share(progress, 0, 1, 1)(1)
@@ -136,6 +131,17 @@ def load(
         shown(preview) or _NO_ROWS,
         tuple(place + text for place, job in jobs for text in job.left_out),
     )
+
+
+def _notices(jobs: list[tuple[str, Job]], gammas: set[float]) -> list[Notice]:
+    """What turned up in the files, each with its place."""
+    notices = [Notice(place + text) for place, job in jobs for text in job.all_notices()]
+    if len(notices) > _MOST_NOTICES:
+        more = len(notices) - _MOST_NOTICES
+        notices[_MOST_NOTICES:] = [Notice(f"There are {more:,} more notices like these.")]
+    if len(gammas) > 1:
+        notices.append(Notice("The text gives more than one γ, so none is used."))
+    return notices
 
 
 def _about(episodes: Episodes, options: Options, knows_ends: bool) -> Iterator[Notice]:

@@ -6,7 +6,7 @@ from mcfv.episodes import Flags
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job, name_episodes, quote
-from mcfv.reading.text.arrays import distinct, matches, rewrite, run_ends
+from mcfv.reading.text.arrays import Text, distinct, matches, rewrite, run_ends
 from mcfv.reading.text.labels import NUMERIC
 from mcfv.reading.text.words import END
 
@@ -57,15 +57,8 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     is_ordinary = np.bincount(codes[~is_terminal], minlength=len(names)) > 0
     times_terminal = np.bincount(codes[is_terminal], minlength=len(names))
     is_stray = (times_terminal == 1) & ~is_terminal[lasts].all()
-    patterns = distinct(rewrite(names, r"-?[\d.]+|True|False", "0"))[0]
-    is_unlike = ~np.isin(patterns, patterns[is_ordinary])
-    # A number is stuck on if states don't look like that, unless it is the terminal's whole name.
-    is_numeric = matches(names, NUMERIC)
-    is_whole_name = matches(names, f"^{_NUMBERED_END}$") | (
-        is_numeric & is_numeric[is_ordinary].any()
-    )
-    is_stuck_on = is_unlike & (~is_whole_name | (len(lasts) == 1))
-    is_slip = (is_stuck_on | is_stray) & ~is_ordinary & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
+    is_odd = (is_stray | _have_a_number_stuck_on(names, is_ordinary, len(lasts))) & ~is_ordinary
+    is_slip = is_odd & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
 
     slips = is_terminal & is_slip[codes]
     if slips.any() and not (job.options.last_state or table.is_exact):
@@ -83,3 +76,16 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
             f"{quote(table.state(lasts[lacks_reward.argmax()]))}, has no reward after it, so it "
             "is read as terminal and is not a step."
         )
+
+
+def _have_a_number_stuck_on(names: Text, is_ordinary: Flags, episodes: int) -> Flags:
+    """Which names have digits where no ordinary state has, unlike `s7` after `s1` and `s2`."""
+    patterns = distinct(rewrite(names, r"-?[\d.]+|True|False", "0"))[0]
+    is_unlike = ~np.isin(patterns, patterns[is_ordinary])
+    if episodes == 1:
+        return is_unlike
+    is_numeric = matches(names, NUMERIC)
+    is_a_whole_name = matches(names, f"^{_NUMBERED_END}$")
+    if is_numeric[is_ordinary].any():
+        is_a_whole_name = is_a_whole_name | is_numeric
+    return is_unlike & ~is_a_whole_name

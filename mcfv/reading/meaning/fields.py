@@ -73,16 +73,7 @@ def _of_lists(lists: Lists, told: str) -> Iterator[Fit]:
             yield Fit(lists.rows(len(told)), told)
         return
     length = _common_length(lists)
-    if lists.width:
-        widths = [lists.width]
-    else:
-        widths = [width for width in _FLAT if _first_misfit(lists, _FLAT[width]) is None]
-    if length > 1 and lists.marked_by == "headings" and (np.diff(lists.groups["runs"]) == 0).any():
-        widths = [width for width in widths if width > 1]  # a step a line, under headings
-    if 1 not in widths and len(widths) > 1:
-        widths = [width for width in widths if _has_like_states(lists, width)] or widths
-    if length and each_matches(lists.cells[2:length], BOOLEAN).any() and not lists.width:
-        widths = []
+    widths = _widths(lists, length)
     for width in widths:
         if length == width + 1 > 2 and not lists.names and _ends_in_known_states(lists):
             yield Fit(lists.rows(length), f"{_FLAT.get(width, 's_r')}n")  # each line is one step
@@ -92,6 +83,20 @@ def _of_lists(lists: Lists, told: str) -> Iterator[Fit]:
             yield Fit(lists.rows(width), _FLAT[width])
     if length > 2 and length not in widths and not lists.width:
         yield from _as_a_step_each(lists.rows(length), has_rivals=bool(widths))
+
+
+def _widths(lists: Lists, length: int) -> list[int]:
+    """How many fields a step could have. `length` is that of every list, if they are alike."""
+    if lists.width:
+        return [lists.width]
+    if length and each_matches(lists.cells[2:length], BOOLEAN).any():
+        return []  # a flag shows that each list is one step
+    widths = [width for width in _FLAT if _first_misfit(lists, _FLAT[width]) is None]
+    if length > 1 and lists.marked_by == "headings" and (np.diff(lists.groups["runs"]) == 0).any():
+        widths = [width for width in widths if width > 1]  # a step a line, under headings
+    if 1 in widths or len(widths) < 2:
+        return widths
+    return [width for width in widths if _has_like_states(lists, width)] or widths
 
 
 def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:

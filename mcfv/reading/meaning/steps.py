@@ -19,6 +19,7 @@ from mcfv.reading.meaning import (
     timing,
     totals,
 )
+from mcfv.reading.meaning.boundaries import Boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Rows
@@ -81,7 +82,12 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     _check_states(table, starts)
     doubts.check_states(table)
     table = totals.without_running_totals(table, starts, job)
+    return _steps(Boundaries(table, starts, rule), cut_off, job, on_arrival=on_arrival)
 
+
+def _steps(found: Boundaries, cut_off: Flags, job: Job, *, on_arrival: bool) -> Steps:
+    """Each state with the reward for leaving it. A terminal state has none, so it is no step."""
+    table, starts, rule = found
     codes, rewards, lengths = table.codes, table.rewards, run_lengths(starts)
     moment = "arrival" if on_arrival else "leaving"
     description = [_describe_fields(table), f"episodes by {rule}", f"reward on {moment}"]

@@ -5,12 +5,14 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
+from mcfv.episodes import Ints
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.model import Job
 from mcfv.reading.text.arrays import (
     Text,
     as_text,
     distinct,
+    each_matches,
     matches,
     rewrite,
     slices,
@@ -23,12 +25,28 @@ from mcfv.spelling import ARROW
 _IS_WORD = np.array([byte < 128 and (chr(byte).isalnum() or byte == 95) for byte in range(256)])
 _STEPS_OUTSIDE = rf"(?m)^[^=:\n]*(?:\w,[ \t]*[-+]?[\d.]+[ \t]*(?:,|$)|\d *(?:{ARROW}).)[^=:\n]*$"
 _STEP_IN_A_COMMENT = r"\[[(\[].*, *-?\d|, *-?[\d.]+[)\]]\]"
+_ARITHMETIC = r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$"
 _COUNT_AFTER = r"^[ \t]*\(?(?:[x×] ?\d+\)?[ \t]*(?:\n|$)|(?:repeated )?\d+ times)"
 _COUNT_BEFORE = r"\d+ ?(?:[x×]|times)[ :]*$|(?i:episodes?) \d+ ?[-–] ?\d+"
 
 
 def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     """The outermost brackets that hold episodes, and the caption before each."""
+    roots = _not_part_of_captions(tree, job)
+    starts = np.append([1], tree.at[roots.after - 1] + 1)
+    ends = np.append(tree.at[roots.before + 1], [len(tree.data) - 1])
+    codes, around = distinct(slices(tree.data, starts, ends))
+    _read_words(tree, around, job)
+    _check_nothing_repeats(tree, roots, codes, around)
+    if len(strays := np.flatnonzero(matches(around, _STEPS_OUTSIDE)[codes])):
+        lines = split_lines(around[codes[strays[0]] :][:1])
+        index = int(matches(lines, _STEPS_OUTSIDE).argmax())
+        job.leave_out(tree.line_at(starts[strays[0]]) + index, lines[index], could_be_steps=True)
+    return _without_settings(tree, roots, pa.DictionaryArray.from_arrays(codes[:-1], around), job)
+
+
+def _not_part_of_captions(tree: Tree, job: Job) -> Nodes:
+    """The outermost brackets, but for those of `list[int]`, `(3 steps)` and `print(V)`."""
     roots = tree.roots()
     opening, closing = roots.before + 1, roots.after - 1
     is_named = _IS_WORD[tree.bytes[tree.at[opening] - 1]]
@@ -36,16 +54,15 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     is_call = is_named & is_round & ~is_object
     if (wraps_data := is_call & tree.opens[opening + 1] & (closing - opening > 5)).any():
         raise tree.error(roots[wraps_data], "a call is not data. Nothing is run")
-    # Type annotations, remarks such as "(3 steps)" and calls such as print(V) belong to captions.
     is_remark = is_round & (tree.chars[opening + 1] != ord(",")) & ~tree.opens[opening + 1]
     holds_a_list = tree.opens[opening + 1] & (tree.chars.take(opening + 2, mode="clip") == ord(","))
-    is_index = is_named & ~is_round & holds_a_list
-    leave_out(tree, roots[is_index], job)
-    roots = roots[~(is_named | is_remark) | (is_named & is_object & (closing - opening > 3))]
+    leave_out(tree, roots[is_named & ~is_round & holds_a_list], job)
+    is_record = is_named & is_object & (closing - opening > 3)  # as in `Step(s=0, r=1)`
+    return roots[is_record | ~(is_named | is_remark)]
 
-    starts = np.append([1], tree.at[roots.after - 1] + 1)
-    ends = np.append(tree.at[roots.before + 1], [len(tree.data) - 1])
-    codes, around = distinct(slices(tree.data, starts, ends))
+
+def _read_words(tree: Tree, around: Text, job: Job) -> None:
+    """Take γ from captions and comments, and announce comments that hold steps."""
     for start, comments in islice(tree.comments.items(), 20):
         lines = split_lines(as_text([comments]))
         for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:50]:
@@ -53,36 +70,29 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     words = split_lines(pa.concat_arrays([around, as_text(tree.comments.values())]))
     for line in strings(words.filter(matches(words, GAMMA)).unique()[:20]):
         note_gamma(line, job)
-    computes = matches(
-        around, rf"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$|{_COUNT_AFTER}|{_COUNT_BEFORE}"
-    )[codes]
-    is_counted = matches(around, r"(?i)\d+ episodes?[ :]*$")[codes[:-1]]
-    computes[:-1] |= is_counted & (len(roots) > 1)
-    if (computes := computes[1:] | computes[:-1]).any():
-        raise tree.error(
-            roots[computes],
-            "lists are not added or multiplied. Write them out, or count as in A, 1 (x3)",
-        )
-    if len(strays := np.flatnonzero(matches(around, _STEPS_OUTSIDE)[codes])):
-        lines = split_lines(around[codes[strays[0]] :][:1])
-        index = int(matches(lines, _STEPS_OUTSIDE).argmax())
-        job.leave_out(tree.line_at(starts[strays[0]]) + index, lines[index], could_be_steps=True)
-    captions = pa.DictionaryArray.from_arrays(codes[:-1], around)
 
-    # Beside lists of steps, a flat list or a dictionary of settings is something else.
-    is_nested = tree.opens[roots.before + 2]
-    if (is_nested & ~tree.is_object(roots)).any() and not name_steps(
-        strings(variables(captions)[:200])
-    ):
-        is_assigned = matches(around, r"=\s*$")[codes[:-1]]
-        has_items = roots.after - roots.before > 3
-        is_square = tree.chars[roots.before + 1] == ord("[")
-        has_items &= ~(is_square & tree.is_object(roots))  # a time, as in [12:30:05]
-        is_nested = (is_nested | (has_items & ~is_assigned)) & ~tree.is_object(roots)
-        others = roots[has_items & ~is_nested]
-        leave_out(tree, others, job)
-        return roots[is_nested], captions.filter(is_nested)
-    return roots, captions
+
+def _check_nothing_repeats(tree: Tree, roots: Nodes, codes: Ints, around: Text) -> None:
+    """Refuse `[…] * 6`, `[…] + […]` and `6 episodes: […]`, which would count once."""
+    repeats = matches(around, f"{_ARITHMETIC}|{_COUNT_AFTER}|{_COUNT_BEFORE}")[codes]
+    if len(roots) > 1:
+        repeats[:-1] |= matches(around, r"(?i)\d+ episodes?[ :]*$")[codes[:-1]]
+    if (is_beside := repeats[1:] | repeats[:-1]).any():
+        problem = "lists are not added or multiplied. Write them out, or count as in A, 1 (x3)"
+        raise tree.error(roots[is_beside], problem)
+
+
+def _without_settings(tree: Tree, roots: Nodes, captions: Text, job: Job) -> tuple[Nodes, Text]:
+    """Beside lists of steps, `actions = [0, 1]` or a dictionary is something else."""
+    is_nested, is_object = tree.opens[roots.before + 2], tree.is_object(roots)
+    if not (is_nested & ~is_object).any() or name_steps(strings(variables(captions)[:200])):
+        return roots, captions
+    is_a_time = is_object & (tree.chars[roots.before + 1] == ord("["))  # as in [12:30:05]
+    has_items = (roots.after - roots.before > 3) & ~is_a_time
+    is_assigned = each_matches(captions, "=$")
+    is_data = (is_nested | (has_items & ~is_assigned)) & ~is_object
+    leave_out(tree, roots[has_items & ~is_data], job)
+    return roots[is_data], captions.filter(is_data)
 
 
 def leave_out(tree: Tree, nodes: Nodes, job: Job) -> None:

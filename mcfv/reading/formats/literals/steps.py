@@ -124,10 +124,8 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Found:
     width = int(np.bincount(widths[widths > 1], minlength=1).argmax()) or 2
     is_even = bool((widths == width).all())
     is_square = (tree.chars[steps.before + 1] == ord("[")).all()
-    step = len(job.options.letters) or width
-    is_flat = width > FIELDS_A_STEP or (step != width and (width % step == 0 or not is_even))
-    is_flat |= not is_even and widths.max() > 3
-    if is_list.all() and (sizes is None or (len(sizes) == 1 and is_square and is_flat)):
+    is_one_list = sizes is not None and len(sizes) == 1 and is_square
+    if is_list.all() and (sizes is None or (is_one_list and _are_episodes(widths, width, job))):
         check_steps(len(items), FIELDS_A_STEP)
         lists = np.flatnonzero(counts)
         return [Lists(_cells(tree, items), counts[lists], lambda i: tree.line(steps, lists[i]))]
@@ -147,6 +145,16 @@ def _tuples(tree: Tree, steps: Nodes, sizes: Ints | None, job: Job) -> Found:
     rows = Rows(columns, lambda row: tree.line(steps, row), None, starts, "brackets")
     rows.exact = {k for k in range(width) if _is_json_string(tree, items[k:])}
     return rows
+
+
+def _are_episodes(widths: Ints, usual: int, job: Job) -> bool:
+    """Whether flat lists of these widths are too long, or too uneven, to be steps."""
+    told = len(job.options.letters) or usual
+    if usual > FIELDS_A_STEP:
+        return True
+    if (widths == usual).all():
+        return told != usual and usual % told == 0
+    return told != usual or bool(widths.max() > 3)
 
 
 def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:

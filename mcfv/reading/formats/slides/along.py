@@ -148,14 +148,16 @@ def _as_fields(pieces: list[Piece]) -> Fields:
     if "r" in roles and not _NAMED_STEPS.fullmatch(roles):
         raise Misfit("each state must be followed by its reward")
     if not numbers:
-        for at, piece in enumerate(pieces[1:], 1):
-            if piece[0].kind == "number":
-                raise Misfit(f"{quote(text_of(piece))} is not a number", at - 1)
-        has_digits = any(
-            token.kind in ("number", "group") for piece in pieces for token in piece[1:]
-        )
-        raise Misfit(NO_REWARDS, -1 if has_digits else 0)
+        raise _lack_of_rewards(pieces)
     return cells
+
+
+def _lack_of_rewards(pieces: list[Piece]) -> Misfit:
+    for at, piece in enumerate(pieces[1:]):
+        if piece[0].kind == "number":
+            return Misfit(f"{quote(text_of(piece))} is not a number", at)
+    could_be_steps = any(t.kind in ("number", "group") for piece in pieces for t in piece[1:])
+    return Misfit(NO_REWARDS, -1 if could_be_steps else 0)
 
 
 def _width_between_arrows(runs: list[Run]) -> int:
