@@ -19,7 +19,7 @@ WRAPPER = (
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _ON_A_KEYBOARD = {full: chr(full - 0xFEE0) for full in range(0xFF01, 0xFF5F)} | str.maketrans(
-    {"—": "--", "─": "--", "：": ": ", "，": ", ", "、": ", ", "。": ". ", "…": "..."}
+    {"—": "--", "─": "--", "：": ": ", "，": ", ", "、": ", ", "،": ", ", "。": ". ", "…": "..."}
     | dict.fromkeys("−–‐‑", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\u3000", " ")
     | dict(zip("⟨⟩【】“”‘’", "()[]\"\"''", strict=True))

@@ -43,6 +43,7 @@ FIELD_ROLES = {
     "_": "skipped",
 }
 EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
+LOG_OF_TOTALS = "this looks like a log of totals, which has no states. Values need every step."
 UNUSED_COUNT = (
     "If {} says how often each episode happened, write an episode a line with its count, as in "
     "A, 1, B, 2 (x3). If not, rename it."

@@ -35,6 +35,7 @@ def npz(**arrays):
         FRAME.convert_dtypes(dtype_backend="pyarrow"),
         FRAME.assign(episode=["x", "x", "y"], info=[{}, {"p": 1}, None], at=pd.Timestamp(0)),
         pa.table(FRAME),
+        pd.DataFrame({"id": [7, 8], "path": ["A, 1, B, -2", "B, 0.5"]}),
         FRAME.to_records(index=False),
         FRAME.to_dict("list"),
         FRAME.to_dict("records"),

@@ -8,6 +8,7 @@ from mcfv.reading.formats.tables import delimited, headers, packed, parquet, wor
 from mcfv.reading.limits import HEAD
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Found
+from mcfv.reading.text.words import role_of
 from mcfv.spelling import ARROW, visible
 
 _NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
@@ -34,7 +35,9 @@ def read(content: object, job: Job) -> dict[str, Found]:
     if isinstance(content, str):
         return {"": _read_text(content.encode(errors="replace").decode("utf-8-sig"), job)}
     if not isinstance(content, bytes):
-        return {"": memory.read(content, job)}
+        rows = memory.read(content, job)
+        has_rewards = job.options.reward or not rows.names or "r" in map(role_of, rows.names)
+        return {"": rows if has_rewards else packed.unpack(rows, job)}
     if content.startswith(b"PK\3\4") and b".npy" in content[:300]:
         return {"": memory.read_npz(content, job)}
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):

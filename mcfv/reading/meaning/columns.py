@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Floats, Ints
-from mcfv.reading.model import FIELD_ROLES, Job, ReadError, listed, quote
+from mcfv.reading.model import FIELD_ROLES, LOG_OF_TOTALS, Job, ReadError, listed, quote
 from mcfv.reading.rows import Rows
 from mcfv.reading.text.arrays import Text, as_text, distinct, filled, join, plain, trim
 from mcfv.reading.text.labels import labels
@@ -20,13 +20,14 @@ from mcfv.reading.text.words import blanks, role_of
 Roles: TypeAlias = defaultdict[str, list[int]]
 """The columns that play each role of FIELD_ROLES."""
 
-RUNNING_TOTAL = re.compile(r"(?i)cum|running|so.far|to.date|total|\bsum|ep(isode)?.rew|\Wreturn")
+RUNNING_TOTAL = re.compile(
+    r"(?i)[ck]um|running|so.far|to.date|total|gesamt|累|\bsum|ep(isode)?.rew|return"
+)
 """In the name of a column of rewards, as in `Reward (cumulative)`."""
 TRANSITIONS = (
     "This is a table of transitions, not of episodes. To sample episodes from it, paste it under "
     "Simulate, New world, or pass it to mcfv.World.parse."
 )
-LOG_OF_TOTALS = "this looks like a log of totals, which has no states. Values need every step."
 _PROBABILITY = re.compile(r"(?i)p|pr|prob(?:ability|abilities|s)?|chance|p ?\(.*\)")
 
 

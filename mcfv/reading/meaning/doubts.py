@@ -7,14 +7,13 @@ import numpy as np
 from mcfv.episodes import Flags, Floats
 from mcfv.reading.limits import SAMPLE
 from mcfv.reading.meaning import order
-from mcfv.reading.meaning.columns import LOG_OF_TOTALS, Table
+from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
 from mcfv.reading.text.arrays import changes, matches, plain, run_lengths
 from mcfv.reading.text.labels import follows
 from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
-_ABOUT_AN_EPISODE = r"(?i)\b(reward|score|return)s?$"
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
 
 
@@ -59,16 +58,6 @@ def check_begins_an_episode(table: Table, starts: Flags) -> None:
             f"{table.rows.place(0)} is in the middle of an episode. If another file has its start, "
             "join the files into one."
         )
-
-
-def check_is_no_summary(table: Table, starts: Flags) -> None:
-    """In a training log such as `Episode: 1 Score: 21`, every episode has the same "states"."""
-    lengths = run_lengths(starts)
-    if table.is_exact or table.rows.names or len(lengths) < 2 or np.ptp(lengths):
-        return
-    is_alike = (table.codes.reshape(len(lengths), -1) == table.codes[: lengths[0]]).all()
-    if is_alike and matches(table.names, _ABOUT_AN_EPISODE)[table.codes[: lengths[0]]].any():
-        raise ReadError(f"With a line for each episode, {LOG_OF_TOTALS}")
 
 
 def check_states(table: Table) -> None:

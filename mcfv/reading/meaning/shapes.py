@@ -126,6 +126,14 @@ def _third_is_like_done(data: Evidence) -> bool:
     return data.is_boolean(2) or not data.is_like_actions(1) or (is_repeated and is_whole)
 
 
+def _third_is_a_running_total(data: Evidence) -> bool:
+    """Whether it grows by the second field, at two steps that show it or more."""
+    rewards, totals = numbers(data.sample[1]), numbers(data.sample[2])
+    earlier = np.where(data.starts[:SAMPLE], 0, np.roll(totals, 1))
+    is_sum = np.isfinite(rewards).all() and np.allclose(totals, earlier + rewards)
+    return bool(is_sum and np.count_nonzero(earlier) > 1)
+
+
 def _states_vary(k: int) -> Callable[[Evidence], bool]:
     return lambda data: len(data.sample[k].unique()) > 1
 
@@ -134,6 +142,7 @@ SHAPES = (
     Shape("sr"),
     Shape("sar", _third_is_no_next_state),
     Shape("sra", _third_is_the_likelier_action),
+    Shape("sr_", _third_is_a_running_total),
     Shape("srd", _third_is_like_done),
     *map(Shape, ("srn", "snr", "sarn", "sanr", "sard", "srnd", "srdc")),
     *map(Shape, ("sarnd", "sanrd", "sardn", "sardc", "sarndc")),

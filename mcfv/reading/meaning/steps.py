@@ -68,7 +68,6 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     if (without := totals.without_total_rows(table, starts, job)) is not table:
         table, starts, rule = boundaries.find(without, job, is_alone)
     doubts.check_columns(table, starts, job)
-    doubts.check_is_no_summary(table, starts)
     if not is_alone:
         doubts.check_begins_an_episode(table, starts)
     table = order.in_order(table, starts, job)

@@ -24,7 +24,7 @@ from mcfv.reading.text.arrays import (
 from mcfv.reading.text.labels import unquote
 from mcfv.reading.text.numbers import are_numbers
 from mcfv.reading.text.words import HEADING, blanks, name_steps, note_gamma, role_of
-from mcfv.spelling import STRING, WRAPPER
+from mcfv.spelling import STRING, WRAPPER, keyboard
 
 _HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollouts)$"
 
@@ -35,6 +35,8 @@ def read(data: bytes, job: Job) -> Found:
         text = rewrite(text, WRAPPER, r"\1")
     if not (data.isascii() or b"'" in data or b'"' in data):  # a word processor curled the quotes
         text = rewrite(text, "[‘’“”]", '"')
+    if not (data.isascii() or b'"' in data) and "（".encode() in data:
+        text = as_cell(keyboard(data.decode()).encode())
     tree = Tree(text[0].as_buffer(), job)
     del text
     roots, captions = find_data(tree, job)

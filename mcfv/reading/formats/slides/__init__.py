@@ -20,13 +20,16 @@ from mcfv.reading.formats.slides.lists import Failure
 from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import Misfit, Piece, labels_as_fields, lone_number
 from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
-from mcfv.reading.model import Job, ReadError
+from mcfv.reading.model import LOG_OF_TOTALS, Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.tokens import COMMA, JOINTS, NAMES, SEPARATORS, WALLS, Token, split
 from mcfv.reading.text.words import EPISODE
 from mcfv.spelling import ARROW
 
 _LONG = 50_000
+_EPISODE_AND_SCORE = re.compile(
+    r"(?i)(?!.*(?:state|obs))\W*ep\w*\W+\d+\W+(?:[a-z]+[ _])?(?:reward|score|return)[ :=]+-?\d"
+)
 
 
 def read(text: str, job: Job) -> list[Lists]:
@@ -39,6 +42,8 @@ def read(text: str, job: Job) -> list[Lists]:
 
 
 def parse(text: str, job: Job) -> list[Lists]:
+    if _is_a_training_log(text):
+        raise ReadError(f"With a line for each episode, {LOG_OF_TOTALS}")
     page = lines.read(text, job)
     if not page.runs:
         return []
@@ -49,6 +54,12 @@ def parse(text: str, job: Job) -> list[Lists]:
         raise ReadError(f"The text can't be read: {misfit.problem}.") from None
     except Failure as failure:
         raise ReadError(str(failure)) from None
+
+
+def _is_a_training_log(text: str) -> bool:
+    """Whether the first lines are all like `Episode: 1, Score: 21`."""
+    firsts = text[:2000].strip().split("\n")[:5]
+    return len(firsts) > 1 and all(map(_EPISODE_AND_SCORE.match, firsts))
 
 
 def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:

@@ -179,6 +179,8 @@ def _as_steps(pieces: list[Piece]) -> tuple[Fields, str]:
             step, style = _step(*piece)
         except Misfit as misfit:
             raise Misfit(misfit.problem, len(styles) + 1) from None
+        if style.isdigit() and piece is pieces[-1] and styles and not styles[-1].isdigit():
+            step, style = [piece[0].text], ALONE  # a terminal state such as (0, 2)
         if style == ALONE and (piece is not pieces[-1] or not styles):
             advice = "" if styles else ". If rewards come on arriving, write A -(1)-> B"
             raise Misfit(f"{quote(text_of(piece))} has no reward{advice}", len(styles))

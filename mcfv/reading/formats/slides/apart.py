@@ -17,6 +17,7 @@ from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.tokens import (
+    COMMA,
     MARKS,
     NAMES,
     SEPARATORS,
@@ -78,6 +79,9 @@ def parallel(page: Page) -> Lists | None:
         return None
     parts = [(run, *part) for run in page.runs for part in _parts(run.tokens) if part[0] != "a"]
     at_spaces = not any(_count(tokens[:-1], SEPARATORS) for _, role, tokens in parts if role != "r")
+    if at_spaces and _are_joined_by_dashes(parts):
+        for _, _, tokens in parts:
+            tokens[:] = [COMMA if token.kind == "-" else token for token in tokens]
     runs, found, remarks = [], [], []
     waiting: Run | None = None
     states: Fields = []
@@ -93,7 +97,18 @@ def parallel(page: Page) -> Lists | None:
         else:
             problem = "the rewards do not match the states. Only a last, terminal state needs none"
             raise Failure(run.line, problem)
-    return replace(assemble(page, runs, found, remarks + ([waiting] if waiting else [])), width=2)
+    remarks += [waiting] if waiting else []
+    for run in remarks:
+        if runs and run.line > runs[0].line and _count(run.tokens, ("number",)) > 1:
+            raise Failure(run.line, "it is not written like the lists of states and rewards")
+    return replace(assemble(page, runs, found, remarks), width=2)
+
+
+def _are_joined_by_dashes(parts: list[tuple[Run, str, Piece]]) -> bool:
+    """Whether all states are listed as in `A-B-C`, and several rewards show that they are lists."""
+    states = [_without_trailing(tokens) for _, role, tokens in parts if role != "r"]
+    has_several = any(_count(tokens, ("number",)) > 1 for _, role, tokens in parts if role == "r")
+    return has_several and all(token.kind == "-" for tokens in states for token in tokens[1::2])
 
 
 def _parts(tokens: Piece) -> Iterator[tuple[str, Piece]]:
@@ -154,13 +169,17 @@ def _list_role(tokens: Sequence[Token], at: int) -> str:
         return ""
     word, after = tokens[at].text, tokens[at + 1].kind
     if len(word) == 1:
-        is_label = at == 0 and after == ":"
+        is_label = (at == 0 and after == ":") or (after in MARKS and _is_a_list(tokens[at + 2 :]))
     elif after == "number":
-        is_label = word.lower() == "rewards"
+        is_label = word.lower() == "rewards" or (at == 0 and word.lower() == "states")
     else:
         is_heading = after in (",", ";", *WALLS) or (after == "name" and word.lower() == "states")
         is_label = after in MARKS or (at == 0 and is_heading)
     return role if is_label and (role := role_of(word) or "") in ("s", "a", "r") else ""
+
+
+def _is_a_list(tokens: Sequence[Token]) -> bool:
+    return len(tokens) == 1 and tokens[0].text[0] == "["
 
 
 def _lists_rewards(run: Run) -> bool:

@@ -8,7 +8,8 @@ from mcfv.reading.text.words import EPISODE, NUMBER_WORDS
 _VALUES = {word: n for n, word in enumerate(NUMBER_WORDS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
 _N = rf"\d+|{'|'.join(NUMBER_WORDS)}"
 _EPISODES = rf"(?:{EPISODE}s|trajectories)"
-_BEFORE_A_UNIT = rf"\b({_N}) ?(?:[x×*]|times|time$|copies|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
+_TIMES = r"[x×*]|times|time$|copies|-?mal|fois|veces|vezes|volte|[次回]"
+_BEFORE_A_UNIT = rf"\b({_N}) ?(?:{_TIMES}|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
 _AFTER_A_SIGN = rf"(?:\bx|[×*]|\b(?:repeat\w*|times|count|n) ?[:=]?) ?({_N})\b"
 _COUNT = rf"{_BEFORE_A_UNIT}|{_AFTER_A_SIGN}|\b(once|twice|thrice)\b"
 _FILLER = r"this|one|it|in|episode|is|was|seen|observed|occur\w*|happen\w*|appears|repeat\w*"
@@ -21,6 +22,8 @@ RANGE = re.compile(rf"(?i)(?:{EPISODE}s? ?)?(\d+) ?(?:-+|to|through|\.\.+) ?(\d+
 _LISTED = re.compile(rf"(?i){_EPISODES} \d+(?:(?:,| and|, and| &) ?\d+)+")
 OF_EPISODES = re.compile(rf"(?i)\b(?:{_N})\b[\w ]{{0,20}}\b{_EPISODES}")
 SOUNDS_LIKE_A_COUNT = re.compile(rf"(?i)\b(?:{_HOW_OFTEN}|{_EPISODES} .*\d)\b|{_COUNT}")
+NUMBER_OF_THINGS = re.compile(r"(?i)\d+ (?!(?:time ?)?steps?$)[^\W\d]{3,}")
+"""Such as `5 patients`, which may or may not count episodes."""
 
 
 class UnclearCount(ValueError):
@@ -49,7 +52,7 @@ def repeats_in(text: str) -> int | None:
     elif count := COUNT.search(text):
         word = (count[1] or count[2] or count[3]).lower()
         repeats = _VALUES.get(word) or int(word[:12])
-    elif SOUNDS_LIKE_A_COUNT.search(text):
+    elif SOUNDS_LIKE_A_COUNT.search(text) or NUMBER_OF_THINGS.fullmatch(text):
         repeats = 0
     else:
         return None

@@ -95,8 +95,8 @@ def _take_prefix(line: Line, size: int) -> str:
 def _take_labels(line: Line) -> None:
     if size := prefixes.label(line.tokens):
         _take_label(line, size)
-    if line.heading and (size := prefixes.label(line.tokens)):  # as in `Run 1: τ = …`
-        _take_label(line, size)
+    if line.heading and prefixes.label(line.tokens) == 2:  # as in `Run 1: τ = …`
+        _take_label(line, 2)
     if not line.heading and len(line.tokens) < 5 and prefixes.is_heading(line.tokens):
         _take_label(line, len(line.tokens))
 

@@ -19,6 +19,8 @@ Fields = list[str]
 
 NO_REWARDS = "it has states but no rewards"
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
+_LIKE_A_LABEL = re.compile(r"[\d.]+ (?=\D)|.+: |[(\[][^,]*[)\]] ?(?=\w)")
+"""`2.1 `, `Ann, 3: ` or `[first]`, before a name."""
 _BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
 _BEFORE_ITS_REWARD = re.compile(r"(?i).+ (reward)")
 _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
@@ -111,10 +113,14 @@ def _like_a_prefix(names: set[str], page: Page) -> dict[str, str]:
 
 
 def _after_a_label(names: set[str], found: list[Fields]) -> dict[str, str]:
-    """The states that are another with words before it: `then B`, or `Start at A` if only first."""
+    """The states with a link before another, as in `then B`, or with a label if they come first."""
     labels = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
+    links = {name: label for name, label in labels.items() if _LINK.fullmatch(label)}
+    labels |= {name: m[0] for name in names if (m := _LIKE_A_LABEL.match(name))}
     inner = {cell for fields in found for cell in fields[1:]} if labels else set()
-    return {n: label for n, label in labels.items() if n not in inner or _LINK.fullmatch(label)}
+    if any(map(_LIKE_A_LABEL.match, inner & labels.keys())):  # so states do look like that
+        return links
+    return links | {name: label for name, label in labels.items() if name not in inner}
 
 
 def _before_a_note(names: set[str]) -> dict[str, str]:

@@ -32,10 +32,14 @@ def _in_brackets(tokens: Sequence[Token]) -> int:
 
 
 def _figure(tokens: Sequence[Token]) -> int:
-    """`Total: 3`, unless steps are written that way too."""
-    if len(tokens) < 6 or tokens[-2].kind not in MARKS or not FIGURE.match(text_of(tokens[-3:])):
+    """`Total: 3`, or `= 3` after a reward, unless steps are written that way too."""
+    if len(tokens) < 6 or tokens[-2].kind not in MARKS:
         return 0
     if any(token.kind in MARKS for token in tokens[:-2]):
+        return 0
+    if [token.kind for token in tokens[-3:]] == ["number", "=", "number"] and tokens[-2].gap:
+        return 2
+    if not FIGURE.match(text_of(tokens[-3:])):
         return 0
     if tokens[-4].kind in SEPARATORS:
         return 4

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mcfv.reading.formats.slides.counts import COUNT, RANGE
+from mcfv.reading.formats.slides.counts import COUNT, NUMBER_OF_THINGS, RANGE
 from mcfv.reading.text.tokens import MARKS, NAMES, SEPARATORS, WALLS, Token, text_of
 from mcfv.reading.text.words import EPISODE, HEADING, role_of
 
@@ -82,7 +82,9 @@ def _could_name_a_line(name: Sequence[Token], mark: Token) -> bool:
     if names_a_field or role_of(first) == "r":
         return False
     is_count = RANGE.fullmatch(text) or ("," not in text and COUNT.search(text))
-    return bool(is_count or _WORDS_AND_A_NUMBER.fullmatch(text[:200]))
+    return bool(
+        is_count or NUMBER_OF_THINGS.fullmatch(text) or _WORDS_AND_A_NUMBER.fullmatch(text[:200])
+    )
 
 
 def _begins_steps(name: Sequence[Token], mark: Token, rest: Sequence[Token]) -> bool:

@@ -28,7 +28,8 @@ def marks_ends(text: str) -> bool:
 def runs_on(above: Above, line: Line, source: str, page: Page, job: Job) -> bool:
     """Whether this line carries on the one above. Where that is open, the page says so."""
     before = above.line
-    if line.prefixes or before.repeats or before.is_cut_off:
+    has_own_prefix = any(prefix.strip() != ">" for prefix in line.prefixes)  # not a quotation's
+    if has_own_prefix or before.repeats or before.is_cut_off:
         return False
     if line.tokens[0].kind == "arrow":
         are_bullets = before.tokens[0].kind == page.runs[-1].tokens[0].kind == "arrow"

@@ -17,6 +17,7 @@ _PART_OF_AN_EPISODE = re.compile(
     rf"{ARROW}|\\xrightarrow|^\w+ ?[:=：] *\S|[^_t\s{{] ?[+−]\d|^[A-Z]-\d|^[(\[]['\"(\[]|,$"
     r"|^[-.\d]+,? [-.\d]"
 )
+_WHOLE_EPISODE = re.compile(rf"^\D*\d.{{0,200}}(?:{ARROW})|, ?-?\d[\d.]*,")
 
 
 class Header(NamedTuple):
@@ -67,7 +68,19 @@ def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
         # One number in a row as wide as the next may be a title's, as in "Week 3, 2024".
         if len(names) > 1 and sum(map(is_number, names[:50])) > (0 if fits else 1):
             is_above_data = False
-    return max(known, key=lambda header: header[:3], default=unknown)
+    return max(known, key=lambda header: header[:3], default=unknown or _over_episodes(words))
+
+
+def _over_episodes(words: list[list[str]]) -> Header | None:
+    """A first row of plain words, over a row as wide that has a whole episode in one cell."""
+    rows = [row for row in words if row and not re.match(RULE, " ".join(row))]
+    if len(rows) < 2 or not _could_be_names(rows[0]) or re.search(r"[\d#]", "".join(rows[0])):
+        return None
+    # A cell with no comma, before others, may be only the start of a line of steps.
+    cells = [cell for cell in rows[1] if "," in cell or cell is rows[1][-1]]
+    if len(rows[1]) == len(rows[0]) and any(map(_WHOLE_EPISODE.search, cells)):
+        return Header(False, True, len(rows[0]), words.index(rows[0]))
+    return None
 
 
 def _could_be_names(cells: list[str]) -> bool:

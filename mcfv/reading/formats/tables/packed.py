@@ -6,17 +6,26 @@ import numpy as np
 
 from mcfv.reading.formats import slides
 from mcfv.reading.formats.literals import steps as literals
+from mcfv.reading.formats.slides.counts import ONLY_A_COUNT
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Found, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
 from mcfv.reading.text.words import COUNT, TOTAL, role_of
 from mcfv.spelling import ARROW, NUMBER
 
-_SEVERAL_REWARDS = rf"^\[.*\d.*[, ].*\d.*\]$|^{NUMBER}(?:(?:, |; ?){NUMBER})+$|\d,-\d|\d,\d\d?,\d"
+_SEVERAL_REWARDS = "|".join(
+    [
+        r"^\[.*\d.*[, ].*\d.*\]$",
+        rf"^{NUMBER}(?:(?:, |; ?){NUMBER})+$",
+        r"\d,-\d|\d,\d\d?,\d|\d -?\d\d?(?: |$)",  # neither decimals nor thousands
+    ]
+)
 _LITERAL = r"^\[\s*[(\[{]"
-_SEQUENCE = rf"{ARROW}|xrightarrow|\pL[^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
-_COUNT = re.compile(rf"(?i){COUNT}|how many|observed|^n$|(number|no\.|#) of (ep|run)")
-_NOT_A_COUNT = re.compile(rf"(?i){TOTAL}|^(|#|no\.?|id|g|index|run|trial|game|seed|length|steps)$")
+_SEQUENCE = rf"{ARROW}|xrightarrow|[\pL)][^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
+_COUNT = re.compile(rf"(?i)\b{COUNT}\b|how many|^n$|(number|no\.|#) of (ep|run)")
+_NOT_A_COUNT = re.compile(
+    rf"(?i){TOTAL}|^(|#|n[oº°r]\.?|id|g|index|run|trial|game|seed|length|steps)$"
+)
 
 
 def unpack(rows: Rows, job: Job) -> Found:
@@ -34,13 +43,18 @@ def unpack(rows: Rows, job: Job) -> Found:
     for k, column in enumerate(rows.columns[:20]):
         if _holds(column, _LITERAL) and len(names) < 4:
             return literals.read(_as_lines(rows, strings(column)).encode(), job)
-        if 2 * matches(column[:1000], _SEQUENCE).sum() >= min(len(rows), 1000) > 0:
-            return _sequences(rows, strings(trim(column)), {k}, job)
+        if _holds_episodes(column):
+            return _sequences(rows, strings(trim(plain(column))), {k}, job)
     return rows
 
 
 def _holds(column: Text, pattern: str) -> bool:
     return bool(matches(trim(plain(column[:1000])), pattern).any())
+
+
+def _holds_episodes(column: Text) -> bool:
+    is_episode = matches(plain(column[:1000]), _SEQUENCE)
+    return bool(is_episode.any() and is_episode.mean() >= 0.5)
 
 
 def _parallel_lists(rows: Rows, roles: list[str | None], job: Job) -> Found:
@@ -67,22 +81,24 @@ def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
     """Episodes as slides write them. Of the other columns, only ids and counts matter."""
     is_episode = np.array([bool(re.search(r"\w", text)) for text in texts])
     for k, name in enumerate(rows.names or ()):
-        cells = trim(rows.columns[k])
-        if k in used or not matches(cells, r"^[x×]? ?\d+(?: ?[-–x×] ?\d*)?$")[is_episode].all():
+        cells = trim(plain(rows.columns[k]))
+        if k in used:
             continue
-        if _COUNT.search(name):
-            form = "{} (x{})"
-        elif role_of(name) == "e":
+        if _holds_episodes(cells) and len(used) == 1:
+            raise ReadError(f"{quote(name)} holds steps too. Keep the episodes in one column.")
+        is_numbers = matches(cells, r"^\d+(?: ?[-–] ?\d+)?$")[is_episode].all()
+        if _COUNT.search(name) or any(map(ONLY_A_COUNT.fullmatch, strings(cells[:1000]))):
+            form = "{} (repeated {})"
+        elif is_numbers and role_of(name) == "e":
             form = "Episode {1}: {0}"
-        elif role_of(name) or _NOT_A_COUNT.search(name.strip()):
+        elif not is_numbers or role_of(name) or _NOT_A_COUNT.search(name.strip()):
             continue
         else:
             raise ReadError(
                 f"Beside the episodes is a column of whole numbers, {quote(name)}. If it says how "
                 'often each happened, call it "count". If not, remove it.'
             )
-        pairs = zip(texts, strings(cells), strict=True)
-        texts = [form.format(text, cell.strip("x× ")) for text, cell in pairs]
+        texts = list(map(form.format, texts, strings(cells)))
     texts = [text if keep else "" for text, keep in zip(texts, is_episode, strict=True)]
     found = slides.read(_as_lines(rows, texts), job)
     for lists in found:
@@ -92,9 +108,10 @@ def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
 
 def _as_lines(rows: Rows, texts: list[str]) -> str:
     """Each row's text, on the line that the row came from."""
-    lines = [""] * rows.line(len(rows) - 1)
+    first = min(rows.line(0), 1)  # data in memory counts its rows from 0
+    lines = [""] * (rows.line(len(rows) - 1) + 1)
     for index, title in enumerate(rows.titles):
         lines[index] = f"# {' '.join(title)}".replace("\n", " ").rstrip("# ")
     for row, text in enumerate(texts):
-        lines[rows.line(row) - 1] = text.replace("\n", " ")
+        lines[rows.line(row) - first] = text.replace("\n", " ")
     return "\n".join(lines)
