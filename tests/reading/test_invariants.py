@@ -159,7 +159,7 @@ def outcome(text):
 
 
 def test_the_fast_and_the_slow_way_through_slides_agree(monkeypatch):
-    rng, compared = random.Random(0), 0
+    rng, compared = random.Random(2), 0
     monkeypatch.setattr(regular, "_FIRST", 3)
     for _ in range(400):
         step, between, end = rng.choice(list(STEPS.values()))

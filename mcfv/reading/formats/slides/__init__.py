@@ -76,17 +76,11 @@ def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:
                 try:
                     found.append(notation(episodes, separators, job))
                 except Failure as failure:
-                    if separators or not failures or not _has_separators(version):
-                        failures.append(failure)
+                    if separators or kinds.isdisjoint(SEPARATORS) or not failures:
+                        failures.append(failure)  # of spaces, only if nothing else separates
     if not found:
         raise max(failures, key=lambda failure: failure.progress)
     return found
-
-
-def _has_separators(page: Page) -> bool:
-    """Whether most lines have, so that spaces are not what parts their steps."""
-    has_any = [any(token.kind in SEPARATORS for token in run.tokens) for run in page.runs[:100]]
-    return 2 * sum(has_any) > len(has_any)
 
 
 def _versions(page: Page, text: str) -> Iterator[Page]:

@@ -59,7 +59,9 @@ def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence
             raise UnclearCount(text_of(run.tokens)).on_line(run.line)
         is_an_episode = page.has_headings and run.section and run.section not in sections
         if is_an_episode or run.line in lines or _begins_with_one_of(states, run):
-            raise Failure(run.line, f"{quote(text_of(run.tokens))} has no reward")
+            raise Failure(
+                run.line, f"{quote(text_of(run.tokens))} has no reward, or is unlike the others"
+            )
     _check_labels(page, runs, found, set(strings(distinct.filter(~are_numbers(distinct)))))
 
     lists = Lists(cells, lengths.repeat(repeats), lambda index: int(lines[index]))
@@ -85,8 +87,13 @@ def _is_about_the_line_above(run: Run) -> bool:
 def _begins_with_one_of(states: set[str], run: Run) -> bool:
     """Whether what looks like a remark is rather an episode that lacks its rewards."""
     first = split(run.tokens, SEPARATORS)[0]
-    is_short = len(first) < 4 and run.tokens[0].text in states
-    return is_short or text_of(first) in states or any(t.kind == "arrow" for t in run.tokens)
+    is_no_sentence = len(first) < 4 or first[1].kind == "number"
+    begins_with_a_state = is_no_sentence and run.tokens[0].text in states
+    return (
+        begins_with_a_state
+        or text_of(first) in states
+        or any(t.kind == "arrow" for t in run.tokens)
+    )
 
 
 def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[str]) -> None:

@@ -20,12 +20,20 @@ _NAME = r"[A-Za-z][A-Za-z0-9_]*|\(-?[0-9]+(?:, ?-?[0-9]+)+\)"
 _STATE = rf"(?:{_NAME}|[0-9]+)"
 _WORD = re.compile(f"{_NAME}|{NUMBER}")
 _HEADING = "Episode [0-9]+: "
-_WHOLE_STEPS = (rf"{_STATE} ?[+-]{UNSIGNED}", rf"{_STATE}: {NUMBER}", rf"{_STATE} ?\({NUMBER}\)")
+_WHOLE_STEPS = (
+    rf"{_STATE} ?[+-]{UNSIGNED}",
+    rf"{_STATE}: {NUMBER}",
+    rf"{_STATE} ?\({NUMBER}\)",
+    rf"\((?:{_NAME}), {NUMBER}\)",
+)
 _STEPS_AND_JOINTS = [
     *product(_WHOLE_STEPS, (" -> ", " → ", ", ")),
-    *((comma.join([_STATE, NUMBER]), comma) for comma in (", ", ",")),
-    *((comma.join([_STATE, _STATE, NUMBER]), comma) for comma in (", ", ",")),
+    (rf"{_STATE} -\({NUMBER}\)", "-> "),
+    *((joint.join([_STATE, NUMBER]), joint) for joint in (", ", ",", " ", "\t")),
+    *((joint.join([_STATE, _STATE, NUMBER]), joint) for joint in (", ", ",")),
 ]
+_COULD_BE_A_REMARK = rf"^(?:{_HEADING})?(?:[A-Za-z_]{{3,}}|G\w*):? {NUMBER}$"
+"""A line such as `Total: 3` or `Page 2`, which only the parser can judge."""
 _FIRST = 50
 """How many lines the parser reads, and how many steps of each."""
 
@@ -47,6 +55,8 @@ def read(text: str, job: Job, parse: Callable[[str, Job], list[Lists]]) -> Lists
 def _first_steps(lines: list[str]) -> list[str]:
     """The starts of the first lines, or nothing unless all lines are written in one way."""
     cells = as_text(lines)
+    if matches(cells, _COULD_BE_A_REMARK).any():
+        return []
     for heading, (step, joint) in product(("", _HEADING), _STEPS_AND_JOINTS):
         for end in "", joint + _STATE:
             whole = f"^{heading}{step}(?:{joint}{step})*{end}$"
