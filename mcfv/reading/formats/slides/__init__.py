@@ -76,11 +76,17 @@ def _along_lines(page: Page, text: str, job: Job) -> list[Lists]:
                 try:
                     found.append(notation(episodes, separators, job))
                 except Failure as failure:
-                    if separators or kinds.isdisjoint(SEPARATORS) or not failures:
-                        failures.append(failure)  # of spaces, only if nothing else separates
+                    if separators or not failures or _is_mostly_spaces(version):
+                        failures.append(failure)
     if not found:
         raise max(failures, key=lambda failure: failure.progress)
     return found
+
+
+def _is_mostly_spaces(page: Page) -> bool:
+    """Whether most lines have no other separator."""
+    has_any = [any(token.kind in SEPARATORS for token in run.tokens) for run in page.runs[:100]]
+    return 2 * sum(has_any) < len(has_any)
 
 
 def _versions(page: Page, text: str) -> Iterator[Page]:
