@@ -91,6 +91,9 @@ def test_on_a_slide_a_clicker_that_sends_arrows_does_not_move_it_either(page):
     expect(page).to_have_url(re.compile(re.escape(f"gamma={clicked}&")))
     page.keyboard.press("ArrowRight")
     expect(slider).to_have_value(clicked)
+    enter(page, "Exact γ", "0.25")
+    page.keyboard.press("ArrowDown")
+    expect(slider).to_have_value("0.25")
 
 
 def test_it_works_after_the_server_restarts(page, slider, restart):

@@ -57,6 +57,10 @@ function start(root) {
     else if (box.matches(":focus")) box.reportValidity();
   };
   box.onblur = () => (box.value = value);
+  box.onwheel = () => box.blur(); // or scrolling the page would change it
+  box.onkeydown = ({ key }) => {
+    if (key === "Enter" && server.presenting) box.blur(); // as in `lift`
+  };
   input.oninput = () => move(input.valueAsNumber);
   input.onpointerdown = ({ button }) => {
     held = button === 0;

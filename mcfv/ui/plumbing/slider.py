@@ -11,8 +11,10 @@ _KEY = "slider"
 _HTML = """<div class="slider">
 <div><label for="range">Discount γ</label> <small id="hint">how much the future counts</small></div>
 <input id="range" type="range" min="0" max="1" step="0.01" aria-describedby="hint">
-<input id="box" type="number" min="0" max="1" step="0.01" title="Exact γ" required>
+<input id="box" type="number" min="0" max="1" step="0.01" title="Exact γ" required
+  aria-invalid="false">
 </div>"""
+"""The box's step is only for the arrow keys, so a screen reader must not call 0.999 invalid."""
 
 
 def show(value: float, store: Callable[[float], object], *, live: bool, presenting: bool) -> None:
