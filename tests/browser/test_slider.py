@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -54,14 +55,17 @@ def test_one_move_is_on_its_way_at_a_time_and_the_last_is_the_one_released(page)
     slider = page.get_by_role("slider")
     move_to(page, slider, 0.9)
     waiting.append(None)
+    start = time.monotonic()
     page.mouse.down()
     move_to(page, slider, 0.1)
     move_to(page, slider, 0.5)
     page.mouse.up()
     page.wait_for_timeout(200)
-    _, first = waiting
+    sent = waiting[1:]
+    assert len(sent) <= 1 + (time.monotonic() - start) / 3  # one that is unanswered is sent again
     waiting.clear()
-    sockets[0].send(first)
+    for message in sent:
+        sockets[0].send(message)
     expect(summary(page)).to_contain_text("V[A]=50.0")
     expect(page).to_have_url(re.compile(r"gamma=0\.5"))
 
