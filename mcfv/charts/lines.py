@@ -125,7 +125,7 @@ def _padded(heights: Floats) -> tuple[float, float]:
 def _thickness(heights: Floats, near: float) -> Floats:
     """How many times its usual width each line (row) needs, to show from under later ones."""
     shared = (abs(heights[:, None] - heights) <= near).sum(axis=2)
-    hidden_by = np.triu(shared > np.isfinite(heights).sum(axis=1, keepdims=True) / 2, 1)
+    hidden_by = np.triu(shared > 0.9 * np.isfinite(heights).sum(axis=1, keepdims=True), 1)
     depth = np.zeros(len(heights))
     for i in np.flatnonzero(hidden_by.any(axis=1))[::-1]:
         depth[i] = 1 + depth[hidden_by[i]].max()

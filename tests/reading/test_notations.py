@@ -527,6 +527,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ("nested more than", "A, 1, " + "B(x" * 20 + ")" * 20 + ", 2"),
         ("Line 2", "Game 1: A 1 B 2\nGame 2: B 1:Park 10"),
         ("Line 3", "A 1 B 2\nB 1\nA 1 B 2, C 3"),
+        ("Line", "A+1 B-2\nB+0.->"),
         ("holds steps too", "Ann\tBob\nA+1 -> B+2\tB+1 -> A+2"),
         ("not written like the lists", "Home\nReward: 2\nC: 1, B: 2"),
         ("may not be a state", "A, B yielding rewards 1, 2"),

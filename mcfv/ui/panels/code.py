@@ -38,7 +38,9 @@ def _source(lit: int | None, struck: Container[int] = (), note: str = "") -> str
             tag = "mark"
         elif i in struck:
             tag = "s"
-        lines.append(f'<{tag} style="--indent: {len(line) - len(text)}">{escape(text)}</{tag}>')
+        indent = len(line) - len(text)
+        content = f"<i>{' ' * indent}</i>{escape(text)}"
+        lines.append(f'<{tag} style="--indent: {indent}">{content}</{tag}>')
     return f'<div class="source">{"".join(lines)}{note}</div>'
 
 

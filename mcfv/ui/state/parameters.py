@@ -13,6 +13,8 @@ from mcfv.reading import Options
 from mcfv.ui.state.view import View
 
 _MAX_TEXT_OPENED = 8_000
+_USUAL = View()
+"""To compare with, and never to change."""
 
 Query: TypeAlias = dict[str, list[str]]
 Reader: TypeAlias = Callable[[str], Any]
@@ -41,7 +43,7 @@ class Choice:
 
     def write(self, view: View) -> Query:
         value = attrgetter(self.path)(view)
-        if value == self._default() and not self.always:
+        if value == attrgetter(self.path)(_USUAL) and not self.always:
             return {}
         values = value if self.most > 1 else [value]
         return {self.key: list(map(_spelled, values))}

@@ -43,8 +43,8 @@ def cut(tokens: Piece, separators: Sequence[str]) -> list[Piece]:
     if not kinds.isdisjoint(WALLS) and separators is JOINTS:
         tokens = _without_indents(tokens)
     elif foreign := kinds.intersection(SEPARATORS).difference(separators):
-        odd = next(token for token in tokens if token.kind in foreign)
-        raise Misfit(f"it mixes {quote(odd.text)} with other separators", -1)
+        odd = min(token.text for token in distinct if token.kind in foreign)
+        raise Misfit(f"it mixes {quote(odd)} with other separators", -1)
     pieces = split(tokens, separators) if separators or not tokens else _words(tokens)
     if not all(pieces):
         raise Misfit("a field is empty", pieces.index([]))
