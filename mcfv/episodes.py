@@ -19,12 +19,12 @@ from mcfv.basics.arrays import Ints as Ints
 from mcfv.basics.arrays import text_index
 from mcfv.basics.pairs import Labeller, flatten
 from mcfv.basics.pairs import Pairs as Pairs
+from mcfv.basics.preview import MOST_ROWS, html_table
 from mcfv.basics.progress import Progress as Progress
 from mcfv.basics.rounding import signed
 from mcfv.errors import EpisodeError as EpisodeError
 from mcfv.errors import bad_reward
 from mcfv.labels import label_of, place_of, state_order
-from mcfv.preview import MOST_ROWS, html_table
 from mcfv.visits import Counting, Visits, choose_visits
 
 MAX_STEPS = 5_000_000

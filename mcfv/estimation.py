@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mcfv.basics.preview import MOST_ROWS, html_table
 from mcfv.episodes import Episodes, Flags, Floats, Ints, check_gamma
 from mcfv.inputs import Data, as_episodes
-from mcfv.preview import MOST_ROWS, html_table
 from mcfv.returns import discounted_returns
 from mcfv.uncertainty.intervals import intervals, spread_by_state
 from mcfv.uncertainty.notes import notes_on
@@ -97,9 +97,6 @@ class Estimate:
         steps, codes = self.chosen.before(step)
         n = np.bincount(codes, minlength=len(self.episodes.labels))
         return replace(self, v=average(self.returns[steps], codes, n), n=n, seen=step)
-
-    def means(self) -> tuple[Floats, Ints]:
-        return self.v, self.n
 
     @property
     def values(self) -> "pd.Series[float]":

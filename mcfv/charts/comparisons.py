@@ -35,7 +35,7 @@ _CAPTIONS: dict[Measure, str] = {
 def with_own_gamma(sweep: pd.DataFrame, result: Estimate) -> pd.DataFrame:
     """The table of `values_by_gamma`, with a row for the result's own γ."""
     sweep = sweep.copy()
-    sweep.loc[result.gamma] = result.means()[0][list(map(result.episodes.code_of, sweep.columns))]
+    sweep.loc[result.gamma] = result.v[list(map(result.episodes.code_of, sweep.columns))]
     return sweep.sort_index()
 
 

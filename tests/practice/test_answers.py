@@ -199,6 +199,7 @@ def test_what_was_understood_and_what_was_left_out_are_shown():
         ("A=(1+2)/2 B=3", "a comma after"),
         ("A = 9^9^9^9", "can't be worked out"),
         pytest.param("A = " + "1 + " * 5000 + "1", "can't be worked out", id="long"),
+        ("A = 8..03", "More than one number follows 'A'"),
         ("A: 4 -8.03", "More than one number follows 'A'"),
         ("A 4 8.03\nB 5 8.41", "More than one number follows 'A'"),
         ("1, 2, 3", "one number for each of the 2 states"),

@@ -125,7 +125,8 @@ def _check_alone(items: list[Item], end: int, name: Item) -> None:
             "comma after, and use only numbers, + − × / ^ and round brackets. Or end the working "
             "with = and the result."
         )
-    at = end + 1 if items[end].kind in ("\t", "|", ",") else end
+    has_extra_point = items[end].kind == "." and not items[end + 1].gap
+    at = end + 1 if has_extra_point or items[end].kind in ("\t", "|", ",") else end
     is_another = items[at].kind == "number" and items[at].place is None
     if is_another and items[at + 1].kind not in SIGNS and not _name_after(items, at):
         raise AnswerError(

@@ -52,7 +52,7 @@ def show(
 
 
 def _visited(result: Estimate) -> "pd.Index[str]":
-    return result.episodes.states[result.means()[1] > 0]
+    return result.episodes.states[result.n > 0]
 
 
 def heading(result: Estimate, cursor: Cursor | None) -> str:
@@ -112,7 +112,7 @@ def _has_intervals(table: pd.DataFrame) -> bool:
 
 def _intervals(result: Estimate, table: pd.DataFrame, size: float) -> Column:
     margin = table["high"].to_numpy() - table["value"].to_numpy()
-    rough, withheld = table["rough"].to_numpy(), result.withheld[result.means()[1] > 0]
+    rough, withheld = table["rough"].to_numpy(), result.withheld[result.n > 0]
 
     def write(rows: Ints) -> list[str]:
         cells = []
