@@ -22,6 +22,7 @@ from mcfv.reading.model import (
     Preview,
     ReadError,
     Reading,
+    listed,
     name_episodes,
     quote,
 )
@@ -122,6 +123,8 @@ def load(
     notices = _notices(jobs, gammas)
     notices += _about(episodes, options, all(part.knows_ends for part in parts))
     others = " (in the first file)" if len({part.description for part in parts}) > 1 else ""
+    if len(sources) == 1 and len(chosen) > 1:
+        others += f"; from the sheets {listed(chosen)}"
     _share(progress, 0, 1, 1)(1)
     return Reading(
         episodes,

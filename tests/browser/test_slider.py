@@ -87,6 +87,23 @@ def test_the_box_refuses_what_is_not_from_0_to_1_and_then_shows_gamma_again(page
         expect(box(page, "Exact γ")).to_have_value("0.9")
 
 
+def test_the_box_takes_a_decimal_comma_and_arrow_keys(page, slider):
+    box(page, "Exact γ").clear()
+    page.keyboard.type("0,1\n")
+    expect(summary(page)).to_contain_text("V[A]=10.0")
+    page.keyboard.press("ArrowUp")
+    expect(summary(page)).to_contain_text("V[A]=11.0")
+
+
+def test_a_gamma_that_is_typed_just_before_a_change_of_page_is_kept(page, slider):
+    box(page, "Exact γ").fill("0.3")
+    page.get_by_role("link", name="Compare").click()
+    expect(page).to_have_url(re.compile(r"/compare.*gamma=0\.3"))
+    expect(page.get_by_text("What does γ do?")).to_be_visible()
+    expect(box(page, "Exact γ")).to_have_value("0.3")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
 def test_on_a_slide_a_clicker_that_sends_arrows_does_not_move_it_either(page):
     page.goto(LINK + "&present=1&subject=chart")
     slider = page.get_by_role("slider")

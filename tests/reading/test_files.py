@@ -197,7 +197,9 @@ def test_a_first_reward_on_arrival_is_announced_as_unused():
 
 def test_sheets_may_hold_an_episode_in_each_row():
     sheets = {"Mon": [["id", "steps"], [1, "A+1 -> B+2"]], "Tue": [["id", "steps"], [1, "B+3"]]}
-    assert episodes_in(saved(workbook(**sheets))) == EPISODES
+    found = load([("", saved(workbook(**sheets)))])
+    assert list(found.episodes) == EPISODES
+    assert found.summary.endswith('from the sheets "Mon", "Tue"')
 
 
 def test_an_episode_may_not_run_on_from_one_file_to_the_next():

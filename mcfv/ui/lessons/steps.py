@@ -237,7 +237,8 @@ def settling(view: View) -> bool:
     def add(more: int) -> None:
         keep("added", int(answer_to("added") or 0) + more)
 
-    st.markdown(f"**Let's see. Add episodes until there are over {_ENOUGH_EPISODES:,}.**")
+    task = f"Let's see. Add episodes until there are over {_ENOUGH_EPISODES:,}."
+    st.markdown("Add more, if you like." if is_done else f"**{task}**")
     with st.container(horizontal=True, gap="xsmall"):
         for more in 1, 10, _ENOUGH_EPISODES:
             is_full = n + more > _MOST_EPISODES

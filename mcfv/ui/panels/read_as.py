@@ -76,6 +76,11 @@ def show_error(view: View, error: EpisodeError, used: Options) -> None:
             choose = partial(setattr, view.place, "options", options)
             st.button("Choose", key=f"choice-{i}", on_click=choose)
             say(wording)
+    if view.source == "paste":
+        with st.container(key="on-a-phone"):
+            st.button(
+                "Edit my text", "to-sidebar", icon=":material/edit:"
+            )  # tab.js opens the sidebar
     _choices(view.place, used)
     if isinstance(error, ReadError) and error.preview:
         with st.container(border=True, gap="xsmall"):

@@ -11,10 +11,11 @@ function start(root) {
   let moved = false; // since the last report
   let awaited = null; // the id of the move that the server has yet to answer
   let timer = null;
+  let link = null; // to another page, clicked before the last move was answered
 
   function show(now) {
     if (now === value) return; // and leave what is being typed
-    value = input.value = input.ariaValueText = box.value = now;
+    value = input.value = input.ariaValueText = box.value = box.ariaValueNow = now;
     input.style.setProperty("--share", value);
   }
 
@@ -38,8 +39,30 @@ function start(root) {
 
   function tryAgain() {
     if (!awaited || !root.isConnected) return;
+    followLink();
     [moved, awaited] = [true, null];
     report();
+  }
+
+  // A move that came together with a change of page would be lost.
+  function holdLink(event) {
+    if (!root.isConnected) return removeEventListener("click", holdLink, { capture: true });
+    const isPlainClick = event.isTrusted && !(event.ctrlKey || event.metaKey || event.shiftKey);
+    const clicked = event.target.closest?.("[data-testid=stPageLink] a");
+    if (!clicked || !isPlainClick || !(awaited || moved)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    link = clicked;
+  }
+
+  function followLink() {
+    link?.click();
+    link = null;
+  }
+
+  function typed() {
+    const number = box.value.trim() ? Number(box.value.replace(",", ".")) : NaN;
+    return number >= 0 && number <= 1 ? number : null;
   }
 
   function letGo() {
@@ -52,13 +75,20 @@ function start(root) {
     if (server.presenting) input.blur(); // or a clicker that sends arrows would move it
   }
 
+  addEventListener("click", holdLink, { capture: true });
+  box.oninput = () => box.setCustomValidity("");
   box.onchange = () => {
-    if (box.valueAsNumber >= 0 && box.valueAsNumber <= 1) move(box.valueAsNumber);
-    else if (box.matches(":focus")) box.reportValidity();
+    if (typed() !== null) return move(typed());
+    box.setCustomValidity("γ is a number from 0 to 1.");
+    if (box.matches(":focus")) box.reportValidity();
   };
-  box.onblur = () => (box.value = value);
-  box.onwheel = () => box.blur(); // or scrolling the page would change it
+  box.onblur = () => {
+    box.value = value;
+    box.setCustomValidity("");
+  };
   box.onkeydown = ({ key }) => {
+    const step = { ArrowUp: 0.01, ArrowDown: -0.01 }[key];
+    if (step) move(Math.min(Math.max(Number((value + step).toFixed(6)), 0), 1));
     if (key === "Enter" && server.presenting) box.blur(); // as in `lift`
   };
   input.oninput = () => move(input.valueAsNumber);
@@ -77,6 +107,7 @@ function start(root) {
     if (data.move.id === awaited) awaited = null;
     if (!awaited && !moved && !held) show(data.value);
     report();
+    if (!awaited && !moved) setTimeout(followLink); // once the address has caught up too
   };
 }
 

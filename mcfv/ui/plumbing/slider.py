@@ -11,10 +11,10 @@ _KEY = "slider"
 _HTML = """<div class="slider">
 <div><label for="range">Discount γ</label> <small id="hint">how much the future counts</small></div>
 <input id="range" type="range" min="0" max="1" step="0.01" aria-describedby="hint">
-<input id="box" type="number" min="0" max="1" step="0.01" title="Exact γ" required
-  aria-invalid="false">
+<input id="box" inputmode="decimal" title="Exact γ" autocomplete="off" role="spinbutton"
+  aria-valuemin="0" aria-valuemax="1">
 </div>"""
-"""The box's step is only for the arrow keys, so a screen reader must not call 0.999 invalid."""
+"""The box is for text, since a browser's number box may drop the comma of 0,1 without a word."""
 
 
 def show(value: float, store: Callable[[float], object], *, live: bool, presenting: bool) -> None:
@@ -24,9 +24,10 @@ def show(value: float, store: Callable[[float], object], *, live: bool, presenti
     """
 
     def hear() -> None:
-        move = _last_move()
-        st.session_state["slider is held"] = bool(move["held"])
-        store(min(max(float(move["value"]), 0.0), 1.0))
+        move = _last_move()  # which is empty if it was sent to a page that has just been left
+        st.session_state["slider is held"] = bool(move.get("held"))
+        if move:
+            store(min(max(float(move["value"]), 0.0), 1.0))
 
     slider = st.components.v2.component(
         "mcfv_slider", html=_HTML, css=asset("plumbing/slider.css"), js=asset("plumbing/slider.js")

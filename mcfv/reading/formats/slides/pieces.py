@@ -154,7 +154,8 @@ def field(piece: Sequence[Token], *, is_strict: bool = False) -> str:
         is_reward = at and ((token.kind == "number" and is_signed) or lone_number(token))
         is_then_junk = token.kind == "number" and after.gap and after.kind not in (*NAMES, "number")
         if (is_reward and (is_strict or after.gap or piece[-1].gap)) or (at and is_then_junk):
-            raise Misfit(f"an arrow or a comma is missing in {quote(text_of(piece))}")
+            slip = "" if after.gap else ", or its number has a slip"
+            raise Misfit(f"an arrow or a comma is missing in {quote(text_of(piece))}{slip}")
     if piece[-2].kind in SIGNS and piece[-1].inner:
         raise Misfit(f"the arrow is broken after {quote(text_of(piece))}")
     return number_in(piece) or text_of(piece)
