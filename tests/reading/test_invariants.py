@@ -161,6 +161,7 @@ def outcome(text):
 def test_the_fast_and_the_slow_way_through_slides_agree(monkeypatch):
     rng, compared = random.Random(2), 0
     monkeypatch.setattr(regular, "_FIRST", 3)
+    monkeypatch.setattr(regular, "_BATCH", 9)
     for _ in range(400):
         step, between, end = rng.choice(list(STEPS.values()))
         names = rng.choice(

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pyarrow as pa
 
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import Job, ReadError
@@ -36,6 +37,8 @@ _COULD_BE_A_REMARK = rf"^(?:{_HEADING})?(?:[A-Za-z_]{{3,}}|G\w*):? {NUMBER}$"
 """A line such as `Total: 3` or `Page 2`, which only the parser can judge."""
 _FIRST = 50
 """How many lines the parser reads, and how many steps of each."""
+_BATCH = 100_000
+"""Words go to Arrow this many at a time, so that other visitors get their turn."""
 
 
 def read(text: str, job: Job, parse: Callable[[str, Job], list[Lists]]) -> Lists | None:
@@ -68,19 +71,22 @@ def _first_steps(lines: list[str]) -> list[str]:
 
 def _as_words(lines: list[str], job: Job) -> Lists:
     has_headings = re.match(_HEADING, lines[0])
-    cells: list[str] = []
-    lengths, numbers = [], []
+    parts, lengths, numbers, done = [], [], [], 0
+    batch: list[str] = []
     for index, line in enumerate(lines):
-        if index % 10_000 == 0 or len(line) > 10_000:
-            job.progress(0.7 * index / len(lines))
-            check_steps(len(cells), FIELDS_A_STEP // 2)
         words = _WORD.findall(line)
         if has_headings:
             _, number, *words = words
             numbers.append(number)
-        cells += words
+        batch += words
         lengths.append(len(words))
-    lists = Lists(as_text(cells), np.array(lengths), lambda index: index + 1)
+        if len(batch) > _BATCH:
+            job.progress(0.7 * index / len(lines))
+            check_steps(done := done + len(batch), FIELDS_A_STEP // 2)
+            parts.append(as_text(batch))
+            batch = []
+    cells = pa.concat_arrays([*parts, as_text(batch)])
+    lists = Lists(cells, np.array(lengths), lambda index: index + 1)
     lists.groups["blank"] = np.zeros(len(lines), np.intp)
     if has_headings:
         lists.groups["runs"], lists.marked_by = changes(np.array(numbers)).cumsum(), "headings"
