@@ -77,10 +77,8 @@ def show_error(view: View, error: EpisodeError, used: Options) -> None:
             st.button("Choose", key=f"choice-{i}", on_click=choose)
             say(wording)
     if view.source == "paste":
-        with st.container(key="on-a-phone"):
-            st.button(
-                "Edit my text", "to-sidebar", icon=":material/edit:"
-            )  # tab.js opens the sidebar
+        with st.container(key="on-a-phone"):  # tab.js opens the sidebar for this button
+            st.button("Edit my text", "to-sidebar", icon=":material/edit:")
     _choices(view.place, used)
     if isinstance(error, ReadError) and error.preview:
         with st.container(border=True, gap="xsmall"):
