@@ -16,7 +16,7 @@ from mcfv.reading.limits import check_shape, check_size
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Rows, side_by_side, which_are_cut_off
 from mcfv.reading.text.arrays import Text, as_text, plain, run_starts
-from mcfv.reading.text.words import role_of
+from mcfv.reading.text.words import is_reward
 
 _EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]], or are a DataFrame."
 
@@ -58,7 +58,7 @@ def _frame(frame: pd.DataFrame, job: Job) -> Rows:
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     names = [str(name) for name in frame.columns]
-    rewards = [k for k, name in enumerate(names) if _is_reward(name, job)]
+    rewards = [k for k, name in enumerate(names) if is_reward(name, job)]
     if len(frame) and rewards and _is_list(frame.iat[0, rewards[0]]):  # an episode a row
         return _parallel(frame.to_dict("records"), job)
     return Rows([_column(frame.iloc[:, k]) for k in range(len(names))], int, names)
@@ -112,7 +112,7 @@ def _parallel(episodes: list[Any], job: Job) -> Rows:
     listed = [key for key, value in episodes[0].items() if _is_list(value)]
     if not listed:
         raise ReadError(f"A dict must hold lists, such as states and rewards. {_EXAMPLE}")
-    rewards = [episodes[0][key] for key in listed if _is_reward(str(key), job)]
+    rewards = [episodes[0][key] for key in listed if is_reward(str(key), job)]
     if len(episodes) == 1 and rewards and len(rewards[0]) and _is_list(next(iter(rewards[0]))):
         if len({len(episodes[0][key]) for key in listed}) > 1 or isinstance(rewards[0], np.ndarray):
             raise ReadError(
@@ -180,9 +180,5 @@ def _is_step(item: Any) -> bool:
 
 
 def _holds_lists(item: Mapping[Any, Any], job: Job) -> bool:
-    rewards = [value for key, value in item.items() if _is_reward(str(key), job)]
+    rewards = [value for key, value in item.items() if is_reward(str(key), job)]
     return all(map(_is_list, rewards or item.values()))
-
-
-def _is_reward(name: str, job: Job) -> bool:
-    return role_of(name) == "r" or name == job.options.reward

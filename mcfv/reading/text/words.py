@@ -71,6 +71,11 @@ def role_of(name: str) -> str | None:
     return _ROLES.get(key) or (_ROLES.get(key.removesuffix("s")) if len(key) > 2 else None)
 
 
+def is_reward(name: str, job: Job) -> bool:
+    """Whether this is a name for rewards, or the one that the user chose."""
+    return role_of(name) == "r" or name == job.options.reward
+
+
 def name_steps(names: Iterable[str]) -> bool:
     """Whether these names include a state's and a reward's."""
     return {"s", "r"} <= set(map(role_of, names))

@@ -23,7 +23,7 @@ from mcfv.reading.text.arrays import (
 )
 from mcfv.reading.text.labels import unquote
 from mcfv.reading.text.numbers import are_numbers
-from mcfv.reading.text.words import HEADING, blanks, name_steps, note_gamma, role_of
+from mcfv.reading.text.words import HEADING, blanks, is_reward, name_steps, note_gamma, role_of
 from mcfv.spelling import STRING, WRAPPER, keyboard
 
 _HOLDERS = r"^(?i:episodes?|steps|trajectory|trajectories|transitions|data|rollouts)$"
@@ -170,7 +170,7 @@ def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
     ):
         return None
     likely = [is_list & matches(names, _HOLDERS)[codes]]
-    if not any(_is_reward(name, job) for name in names[:200].to_pylist()):
+    if not any(is_reward(name, job) for name in names[:200].to_pylist()):
         likely += [is_nested & matches(names, r"\d$")[codes], is_nested]
         likely += [
             is_list & matches(names, r"\d$").all(),
@@ -181,10 +181,6 @@ def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
             leave_out(tree, values[is_nested & ~holders], job)
             return holders
     return None
-
-
-def _is_reward(name: str, job: Job) -> bool:
-    return role_of(name) == "r" or name == job.options.reward
 
 
 def _details(tree: Tree, named: dict[str, Nodes], job: Job) -> Flags | None:
@@ -198,7 +194,7 @@ def _objects(
     tree: Tree, nodes: Nodes, sizes: Ints | None, named: dict[str, Nodes], job: Job
 ) -> Rows:
     """Rows from objects: each is a step, or else an episode of parallel lists."""
-    rewards = [values for name, values in named.items() if _is_reward(name, job)]
+    rewards = [values for name, values in named.items() if is_reward(name, job)]
     lists = [tree.is_list(values).all() for values in rewards[:1] or named.values()]
     if all(lists):
         return _parallel_lists(tree, named, job)
@@ -223,7 +219,7 @@ def _parallel_lists(tree: Tree, named: dict[str, Nodes], job: Job) -> Rows:
     cut_off = _details(tree, {name: named[name] for name in named if not is_list[name]}, job)
     if not (named := {name: named[name] for name in named if is_list[name]}):
         return Rows([], int)
-    guide = max(named, key=lambda name: _is_reward(name, job))
+    guide = max(named, key=lambda name: is_reward(name, job))
     if role_of(guide) == "r" and tree.opens[named[guide].before + 2].all():
         named = {name: tree.items(nodes)[0] for name, nodes in named.items()}
         return _parallel_lists(tree, named, job)
