@@ -528,6 +528,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ("Line 2", "Game 1: A 1 B 2\nGame 2: B 1:Park 10"),
         ("Line 3", "A 1 B 2\nB 1\nA 1 B 2, C 3"),
         ("Line", "A+1 B-2\nB+0.->"),
+        ("could be a label", "A+1 -> stop B+2 -> stop", "A, 1, T B, 2, T"),
         ("holds steps too", "Ann\tBob\nA+1 -> B+2\tB+1 -> A+2"),
         ("not written like the lists", "Home\nReward: 2\nC: 1, B: 2"),
         ("may not be a state", "A, B yielding rewards 1, 2"),

@@ -102,6 +102,7 @@ def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[s
     if len(emoji) > 1:  # bullets would all be the same
         raise _could_be_both(emoji[min(emoji)], min(emoji))
     doubts = _like_a_prefix(names, page) | _after_a_label(names, found) | _before_a_note(names)
+    doubts |= _after_a_terminal(names, found)
     for run, fields in zip(runs, found, strict=True) if doubts else ():
         quoted = {token.text[1:-1] for token in run.tokens if token.kind == "string"}
         for name in fields[:-1]:
@@ -128,6 +129,13 @@ def _after_a_label(names: set[str], found: list[Fields]) -> dict[str, str]:
     if any(map(_LIKE_A_LABEL.match, inner & labels.keys())):  # so states do look like that
         return links
     return links | {name: label for name, label in labels.items() if name not in inner}
+
+
+def _after_a_terminal(names: set[str], found: list[Fields]) -> dict[str, str]:
+    """The states such as `stop B` where lines end in `stop`: two episodes may share the line."""
+    terminals = names.intersection(fields[-1] for fields in found)
+    first_words = {name: name.partition(" ")[0] for name in names if " " in name}
+    return {name: word for name, word in first_words.items() if word in terminals}
 
 
 def _before_a_note(names: set[str]) -> dict[str, str]:
