@@ -271,10 +271,7 @@ def whole_method(view: View) -> bool:
     code.source(listing.line_of(line.removesuffix(" …")) if line in _LINES else None)
     with st.expander("Copy the code"):
         st.code("\n".join(listing.SOURCE))
-    st.markdown(
-        "**Your turn.** Problems need no Python, and put each reward after its state. Sam's first "
-        "episode would be:"
-    )
+    st.markdown("**Your turn.** Problems need no Python. They put each reward after its state:")
     episodes = story.run().episodes
     say(episodes.chain(1, episodes.n_steps), "strong")
     return is_done
