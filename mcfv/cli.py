@@ -77,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", metavar="NAME", help="a workbook's sheet, or * for all")
     add("--order", choices=["rows", "steps"], help="keep the rows' order, or sort by step")
     add("--totals", choices=["none", "rows", "running"], help="which numbers are sums of rewards")
-    add("--last-state", choices=["terminal"], help="what a last state with no reward is")
+    add("--doubts", choices=["accept"], help="read doubtful places as they stand")
     add("--bins", type=int, metavar="N", help="put each numeric field of a state in N bins")
     add("--time-limit", type=int, metavar="STEPS", help="episodes of this length were cut off")
 

@@ -12,7 +12,7 @@ import numpy as np
 from mcfv.episodes import Episodes, Progress
 from mcfv.reading.formats import detect
 from mcfv.reading.limits import MAX_BYTES, check_size, check_steps
-from mcfv.reading.meaning import sheets, states, steps, time_limits
+from mcfv.reading.meaning import doubts, sheets, states, steps, time_limits
 from mcfv.reading.model import (
     Ambiguous,
     Job,
@@ -104,17 +104,21 @@ def load(
             with _naming(place, job, shown):
                 part = steps.arrange(rows, job, is_alone=len(sources) == len(chosen) == 1)
             if part:
+                if len(chosen) > 1:
+                    sheets.doubt_a_copy(part, parts, job)
                 parts.append(part)
             else:
                 job.notices.append("There are no episodes in it.")
         check_steps(sum(len(part.codes) for part in parts))
 
     preview = next((job.preview for _, job in jobs if job.preview), None)
-    with _naming("", Job(options, jobs[0][1].progress, preview=preview), shown):
+    doubted = tuple(place + text for place, job in jobs for text in job.doubts)
+    with _naming("", job := Job(options, jobs[0][1].progress, preview=preview), shown):
         if options.sheet and not sheet_names:
             raise ReadError("The option sheet needs a workbook. Leave it out.")
         if not any(len(part.codes) for part in parts):
             raise ReadError(f"No state has a reward. {_NO_EPISODES}" if parts else _NO_EPISODES)
+        doubts.settle(doubted, job)
         episodes = states.joined(parts, options.bins)
         if options.time_limit:
             episodes = time_limits.marked(episodes, options.time_limit)
@@ -133,6 +137,7 @@ def load(
         gammas.pop() if len(gammas) == 1 else None,
         shown(preview) or _NO_ROWS,
         tuple(place + text for place, job in jobs for text in job.left_out),
+        doubted,
     )
 
 

@@ -27,7 +27,7 @@ CHOICES = {
         "rows": "Totals and remarks are left out",
         "running": "Rewards are running totals",
     },
-    "last_state": {"terminal": "Terminal, if it has no reward"},
+    "doubts": {"accept": "Doubtful places are read as they stand"},
 }
 """The options that take one of a few words, and what each word means."""
 MOST_BINS = 1000
@@ -45,11 +45,11 @@ FIELD_ROLES = {
 EXAMPLE = "An episode looks like A, 0, B, 1 or A+3 -> B-4."
 LOG_OF_TOTALS = "this looks like a log of totals, which has no states. Values need every step."
 UNUSED_COUNT = (
-    "If {} says how often each episode happened, write an episode a line with its count, as in "
-    "A, 1, B, 2 (x3). If not, rename it."
+    "{} is not used. If it says how often each episode happened, write an episode a line with its "
+    "count, as in A, 1, B, 2 (x3)."
 )
 _FIELD_SPELLINGS = {role: letter for letter, role in FIELD_ROLES.items()} | {"s'": "n", "sp": "n"}
-_MOST_LEFT_OUT = 50
+_MOST_LISTED = 50
 
 
 class Keywords(TypedDict, total=False):
@@ -65,7 +65,7 @@ class Keywords(TypedDict, total=False):
     sheet: str | None
     order: str | None
     totals: str | None
-    last_state: str | None
+    doubts: str | None
     bins: int | None
     time_limit: int | None
 
@@ -84,7 +84,7 @@ class Options:
     sheet: str | None = None
     order: str | None = None
     totals: str | None = None
-    last_state: str | None = None
+    doubts: str | None = None
     bins: int | None = None
     time_limit: int | None = None
 
@@ -165,6 +165,8 @@ class Reading:
     preview: Preview
     left_out: tuple[str, ...]
     """The first of the lines and notes that are not steps, each with its place."""
+    doubts: tuple[str, ...]
+    """The first of the doubts that were accepted."""
 
 
 class ReadError(EpisodeError):
@@ -189,6 +191,7 @@ class Job:
     notices: list[str] = field(default_factory=list)
     gammas: set[float] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
     unsure_lines: list[tuple[int, str]] = field(default_factory=list)
     preview: Preview | None = None
 
@@ -203,15 +206,23 @@ class Job:
         )
         return error
 
+    def doubt(self, text: str) -> None:
+        """Say how something was read that may mean something else, and how to write that.
+
+        Reading goes on, but gives no episodes until the user has seen the doubts and accepted them.
+        """
+        if len(self.doubts) < _MOST_LISTED and text not in self.doubts:
+            self.doubts.append(text)
+
     def leave_out(self, line: int, text: object, *, could_be_steps: bool) -> None:
         """Record what is not read as steps. What could be steps gets a notice too."""
-        if len(self.left_out) < _MOST_LEFT_OUT:
+        if len(self.left_out) < _MOST_LISTED:
             self.left_out.append(f"Line {line}: {str(text).strip()[:200]}")
         if could_be_steps:
             self.unsure_lines.append((int(line), str(text)[:200]))
 
     def all_notices(self) -> list[str]:
-        notices = list(dict.fromkeys(self.notices))
+        notices = list(dict.fromkeys(self.doubts + self.notices))
         if self.unsure_lines:
             (line, text), others = min(self.unsure_lines), len(self.unsure_lines) - 1
             more = f", and {others:,} more" if others else ""

@@ -10,7 +10,7 @@ import numpy as np
 
 from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.limits import check_shape
-from mcfv.reading.model import UNUSED_COUNT, Preview, ReadError, quote
+from mcfv.reading.model import UNUSED_COUNT, Job, Preview, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import COUNT, flags, role_of
@@ -198,12 +198,12 @@ def side_by_side(
     return rows
 
 
-def which_are_cut_off(details: dict[str, Text]) -> Flags | None:
+def which_are_cut_off(details: dict[str, Text], job: Job) -> Flags | None:
     """What the values that stand beside each episode's steps say, by name. None may be a count."""
     found = {}
     for name, values in details.items():
-        if re.fullmatch(COUNT, name) and len(values) > 1 and (numbers(values) > 1).any():
-            raise ReadError(UNUSED_COUNT.format(quote(name)))
+        if re.search(COUNT, name) and len(values) > 1 and (numbers(values) > 1).any():
+            job.doubt(UNUSED_COUNT.format(quote(name)))
         if role_of(name) in ("c", "d") and name != "done":  # which stands for both ways to stop
             found[role_of(name)] = flags(values)
     cut_off, ended = found.get("c"), found.get("d")

@@ -27,7 +27,7 @@ MESSAGES = {
     "refuse_unclosed.txt": "Line 2: a bracket is not closed",
     "refuse_code.txt": "Line 1: a call .* is not data. Nothing is run",
     "refuse_header_only.csv": "no episodes",
-    "ask_lost_sign.txt": 'Line 1 ends in "B3".*lost its sign.*last_state="terminal"',
+    "ask_lost_sign.txt": 'Line 1 ends in "B3".*lost its sign.*doubts="accept"',
     "ask_cumulative.csv": 'running total.*totals="running"',
     "refuse_doubled_sign.txt": 'Line 1: "--4" is not a number',
     "refuse_broken_arrow.txt": 'Line 1: ">" .* is not an arrow',

@@ -368,3 +368,9 @@ def test_what_is_left_out_is_listed_with_its_line():
         "Line 3: (terminal)",
         "Line 5: What is V(A)?",
     )
+
+
+def test_a_copy_of_a_sheet_is_a_question_but_one_episode_may_happen_twice():
+    with pytest.raises(Ambiguous, match='"Log 2": It repeats an earlier sheet'):
+        parse(saved(workbook(**{"Log": LOG, "Log 2": LOG})))
+    assert episodes_in(saved(workbook(Ann=LOG[:3], Bob=LOG[:3]))) == [EPISODES[0]] * 2

@@ -131,7 +131,7 @@ def _parallel(episodes: list[Any], job: Job) -> Rows:
         lists[str(key)] = cells, np.array(list(map(len, parts)))
     rows = side_by_side(lists, lambda episode: episode + 1, "Episode")
     details = {str(key): [each[key] for each in episodes] for key in episodes[0].keys() - listed}
-    cut_off = which_are_cut_off({name: plain(_column(values)) for name, values in details.items()})
+    cut_off = which_are_cut_off({k: plain(_column(each)) for k, each in details.items()}, job)
     if cut_off is not None:
         rows.cut_off = np.repeat(cut_off, np.max([sizes for _, sizes in lists.values()], axis=0))
     return rows

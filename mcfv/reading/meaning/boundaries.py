@@ -81,9 +81,8 @@ def flagged(table: Table, role: str, job: Job) -> Flags:
             table.roles[role].remove(k)
         else:
             found |= column
-    if (
-        role != "b" and found.any() and not table.is_blank[0]
-    ):  # the flag moves down to a terminal state's own row
+    if role != "b" and found.any() and not table.is_blank[0]:
+        # The flag moves down to a terminal state's own row.
         is_late = np.append(False, found[:-1]) & table.is_blank
         found = is_late | (found & ~np.roll(is_late, -1))
     return found
@@ -221,20 +220,26 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
         raise ReadError(f"{where}. Give it one, such as 1.")
     if not is_given.all():  # an id may stand on an episode's first row only
         heads, names = heads[is_given], names.filter(is_given)
-    if (whole := _whole_numbers(names)) is not None:
-        ids = whole
-    else:
+    if (whole := _whole_numbers(names)) is None:
         names = identities(map_some(names, matches(names, "[０-９]"), keyboard))
         ids, is_number = distinct(names)[0], matches(names, r"^\d+$")
-        odd = int(is_number.argmin())
-        is_a_step = not np.isnan(table.rewards[heads[odd]])  # else the reward is the better clue
-        if is_number.any() and not is_number.all() and is_a_step and not job.options.split:
-            raise job.ask(
-                f"{table.rows.place(heads[odd])}: other episode ids are numbers, but "
-                f"{quote(names[odd])} is not. Mend it, or is it an id like any other?",
-                {"an id like any other": {"split": "runs"}},
-            )
+        is_odd = ~is_number & is_number.any()
+    else:
+        ids, is_odd = whole, _is_out_of_line(whole, np.diff(heads, append=len(table)))
+    if is_odd.any() and not job.options.split:
+        odd = int(is_odd.argmax())
+        job.doubt(
+            f"{table.rows.place(heads[odd])}: {quote(names[odd])} is unlike the other episode ids, "
+            "and is read as an episode of its own. If it is a slip, mend it."
+        )
     return heads[changes(ids)], ids[changes(ids)]
+
+
+def _is_out_of_line(ids: Ints, lengths: Ints) -> Flags:
+    """A row whose id breaks a count that otherwise goes up by one, as 11 does in 1, 11, 2, 3."""
+    is_odd = np.zeros(len(ids), bool)
+    is_odd[1:-1] = (ids[2:] - ids[:-2] == 1) & (lengths[1:-1] == 1)
+    return is_odd & bool(is_odd.sum() == 1 and (np.diff(ids[~is_odd]) == 1).all())
 
 
 def _whole_numbers(names: Text) -> Ints | None:

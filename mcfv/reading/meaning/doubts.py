@@ -1,6 +1,7 @@
-"""Signs that the columns or the states are not what they were taken for."""
+"""Signs that the data is not what it was taken for, and the one question about all doubts."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,6 +16,14 @@ from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
+_MOST_ASKED = 3
+
+
+def settle(doubts: Sequence[str], job: Job) -> None:
+    if doubts and not job.options.doubts:
+        more = len(doubts) - _MOST_ASKED
+        shown = [*doubts[:_MOST_ASKED], *(["There are more like these."] if more > 0 else [])]
+        raise job.ask(" ".join(shown), {"read it as it stands": {"doubts": "accept"}})
 
 
 def check_columns(table: Table, starts: Flags, job: Job) -> None:
@@ -28,8 +37,8 @@ def check_columns(table: Table, starts: Flags, job: Job) -> None:
                 for each in (name, table.heading("s"))
             }
             raise job.ask("Which column holds the state that each reward follows?", answers)
-        if re.fullmatch(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
-            raise ReadError(UNUSED_COUNT.format(quote(name)))
+        if re.search(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
+            job.doubt(UNUSED_COUNT.format(quote(name)))
 
 
 def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:
@@ -48,47 +57,43 @@ def _counts_episodes(counts: Floats, starts: Flags) -> bool:
     return bool(is_by_episode and (counts > 1).any() and not is_the_length)
 
 
-def check_begins_an_episode(table: Table, starts: Flags) -> None:
+def check_begins_an_episode(table: Table, starts: Flags, job: Job) -> None:
     """One of several files must not take up an episode where another left off."""
     if (steps := order.steps_of(table)) is None or not starts[1:].any():
         return
     first, *others = np.minimum.reduceat(steps, np.flatnonzero(starts))
     if max(others) <= 1 and first > max(others):
-        raise ReadError(
+        job.doubt(
             f"{table.rows.place(0)} is in the middle of an episode. If another file has its start, "
             "join the files into one."
         )
 
 
-def check_states(table: Table) -> None:
+def check_states(table: Table, job: Job) -> None:
     """No state may be what env.reset() returns, nor a title or γ on a line of its own."""
-    if not table.is_download:
-        is_pair = matches(table.names, _FROM_RESET)
-        if is_pair.any() and not is_pair.all():
-            row = int(is_pair[table.codes].argmax())
-            raise ReadError(
-                f"{table.rows.place(row)}: {quote(table.state(row))} is the (observation, info) "
-                "that env.reset() returns. Log the observation alone."
-            )
+    is_pair = matches(table.names, _FROM_RESET)
+    if is_pair.any() and not is_pair.all() and not table.is_download:
+        row = int(is_pair[table.codes].argmax())
+        raise ReadError(
+            f"{table.rows.place(row)}: {quote(table.state(row))} is the (observation, info) "
+            "that env.reset() returns. Log the observation alone."
+        )
     for row in filter(lambda row: _stands_alone(table, row), (0, len(table) - 1)):
-        place, state, reward = table.rows.place(row), table.state(row), table.rewards[row]
+        state, reward = table.state(row), table.rewards[row]
+        step = f"{table.rows.place(row)} is read as a step in {quote(state)}."
         if re.fullmatch(GAMMA_NAME, state) and 0.5 < reward < 1:
-            raise ReadError(
-                f"{place}: {quote(state)} could be a state, or give γ. For γ, write "
-                f"gamma = {reward:g} in one cell. For a state, rename it."
-            )
-        is_outsize = abs(reward) >= 100 and (abs(table.rewards) * 10 > abs(reward)).sum() == 1
-        is_in_place = row == 0 or 1900 < reward < 2100  # a title comes first, and a source last
-        if (
-            is_outsize
-            and is_in_place
-            and not table.rows.names
-            and table.rows.marked_by != "brackets"
-        ):
-            raise ReadError(
-                f"{place} could be a remark, or a step in {quote(state)}. Put # before a remark, "
-                "or end after a step."
-            )
+            job.doubt(f"{step} If it gives γ, write gamma = {reward:g} in one cell.")
+        elif _is_like_a_title(table, row):
+            job.doubt(f"{step} If it is a remark, put # before it.")
+
+
+def _is_like_a_title(table: Table, row: int) -> bool:
+    """Whether a line is like `CS-234` at the top, or `Sutton and Barto, 2018` at either end."""
+    if table.rows.names or table.rows.marked_by == "brackets":
+        return False
+    number = abs(table.rewards[row])
+    is_outsize = number >= 100 and (abs(table.rewards) * 10 > number).sum() == 1
+    return bool(is_outsize and (row == 0 or 1900 < number < 2100))
 
 
 def _stands_alone(table: Table, row: int) -> bool:

@@ -60,14 +60,12 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     is_odd = (is_stray | _have_a_number_stuck_on(names, is_ordinary, len(lasts))) & ~is_ordinary
     is_slip = is_odd & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
 
-    slips = is_terminal & is_slip[codes]
-    if slips.any() and not (job.options.last_state or table.is_exact):
+    if (slips := is_terminal & is_slip[codes]).any() and not table.is_exact:
         row = slips.argmax()
-        raise job.ask(
-            f"{table.rows.place(row)} ends in {quote(table.state(row))}, which has no reward. Is "
-            "it a terminal state? If it is a step whose reward has lost its sign or comma, mend "
-            "it, as in B-3. Write a count as (x3).",
-            {"a terminal state": {"last_state": "terminal"}},
+        job.doubt(
+            f"{table.rows.place(row)} ends in {quote(table.state(row))}, which is read as a "
+            "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "
+            "in B-3. Write a count as (x3)."
         )
     is_doubtful = is_ordinary | (is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}"))
     if (lacks_reward := is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])).any():

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 from mcfv.episodes import Flags, Floats, Ints
 from mcfv.reading.limits import SAMPLE
 from mcfv.reading.meaning.columns import Table
+from mcfv.reading.meaning.shapes import is_like_ids
 from mcfv.reading.model import Ambiguous, Job, quote
-from mcfv.reading.text.arrays import changes, matches, plain
+from mcfv.reading.text.arrays import Text, changes, each_matches, matches, plain
 from mcfv.reading.text.labels import in_turn
 from mcfv.reading.text.numbers import are_whole, numbers
 
@@ -78,16 +79,25 @@ def sources(table: Table) -> list[int]:
 
 
 def _check_not_interleaved(table: Table, starts: Flags, job: Job) -> None:
-    """Ask about an unused column that names runs, or takes turns, within an episode."""
+    """Ask about an unused column that changes within an episode as if it named runs."""
     if job.options.run or not table.rows.names:
         return
     named = sources(table)
     for k in named + table.roles["_"][:50]:
-        codes = in_turn(table.rows.columns[k][: None if k in named else SAMPLE])
-        varies = (changes(codes) & ~starts[: len(codes)]).any()
-        if varies and (k in named or _takes_turns(codes, starts[: len(codes)])):
+        column = table.rows.columns[k][: None if k in named else SAMPLE]
+        codes, own_starts = in_turn(column), starts[: len(column)]
+        if not (changes(codes) & ~own_starts).any():
+            continue
+        if k in named or _takes_turns(codes, own_starts) or _names_blocks(column, own_starts):
             question = f"{quote(table.rows.headings[k])} changes within an episode. Are runs mixed?"
             raise _ask_for_runs(table, question, [k], job)
+
+
+def _names_blocks(column: Text, starts: Flags) -> bool:
+    """Whether it has words, each for one block of rows, and some block holds several episodes."""
+    is_words = each_matches(column, r"^\pL").all()
+    spans_episodes = (starts & ~changes(in_turn(column))).any()
+    return bool(is_words and is_like_ids(column) and spans_episodes)
 
 
 def _takes_turns(codes: Ints, starts: Flags) -> bool:

@@ -3,6 +3,9 @@
 import re
 from collections import defaultdict
 
+import numpy as np
+
+from mcfv.reading.meaning.steps import Steps
 from mcfv.reading.model import Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Rows
 from mcfv.reading.text.words import name_steps, role_of
@@ -45,6 +48,17 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
             reason = "has no table of steps" if name in shown else "is hidden"
             job.notices.append(f"Skipped the sheet {quote(name)}, which {reason}.")
     return chosen
+
+
+def doubt_a_copy(sheet: Steps, earlier: list[Steps], job: Job) -> None:
+    """One short episode may well happen twice, but a whole log does not."""
+    for other in earlier if len(sheet.lengths) > 1 else ():
+        if np.array_equal(sheet.rewards, other.rewards) and np.array_equal(
+            sheet.codes, other.codes
+        ):
+            job.doubt(
+                "It repeats an earlier sheet, and counts too. If it is a copy, choose one sheet."
+            )
 
 
 def _columns(found: Found) -> tuple[str, ...] | None:

@@ -69,7 +69,7 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
         table, starts, rule = boundaries.find(without, job, is_alone)
     doubts.check_columns(table, starts, job)
     if not is_alone:
-        doubts.check_begins_an_episode(table, starts)
+        doubts.check_begins_an_episode(table, starts, job)
     table = order.in_order(table, starts, job)
     job.progress(0.9)
     if not table.roles["s"]:
@@ -79,7 +79,7 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     on_arrival = timing.is_on_arrival(table, starts, job)
     _check_rewards(table, starts, may_be_blank=starts if on_arrival else run_ends(starts))
     _check_states(table, starts)
-    doubts.check_states(table)
+    doubts.check_states(table, job)
     table = totals.without_running_totals(table, starts, job)
     return _steps(Boundaries(table, starts, rule), cut_off, job, on_arrival=on_arrival)
 

@@ -18,18 +18,7 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     """The same table, unless some rows look like totals: then a question, or its answer."""
     if job.options.totals in ("none", "running") or (table.is_exact and not job.options.totals):
         return table
-    is_total = matches(table.names, _TOTAL_ROW)[table.codes]
-    if (lacks_id := _lack_their_id(table)).any():
-        is_total, is_likely = is_total | lacks_id, True
-    elif not is_total.any():
-        is_total = _last_rows_of_one_name(table, starts)
-        is_likely = bool(is_total.any()) and _are_sums(
-            table.rewards, is_total, starts, is_named=False
-        )
-        is_total &= is_likely
-    else:
-        ends_each = is_total.sum() > 1 and np.array_equal(is_total, run_ends(starts))
-        is_likely = ends_each or _are_sums(table.rewards, is_total, starts, is_named=True)
+    is_total, is_likely = _possible_totals(table, starts)
     if job.options.totals == "rows" and is_total.any():
         for row in np.flatnonzero(is_total)[:50]:
             job.leave_out(table.rows.line(row), table.state(row), could_be_steps=False)
@@ -44,6 +33,20 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     return table
 
 
+def _possible_totals(table: Table, starts: Flags) -> tuple[Flags, bool]:
+    """The rows that may be totals, and whether the data speaks for that."""
+    is_named = matches(table.names, _TOTAL_ROW)[table.codes]
+    if (lacks_id := _lack_their_id(table)).any():
+        return is_named | lacks_id, True
+    if is_named.any():
+        ends_each = is_named.sum() > 1 and np.array_equal(is_named, run_ends(starts))
+        return is_named, ends_each or _could_be_sums(table.rewards, is_named, starts)
+    has_last_state = table.codes == table.codes[-1]
+    could_close = bool(table.rows.names or has_last_state.sum() > 1)
+    is_likely = could_close and _closes_with_sums(table.rewards, has_last_state, starts)
+    return has_last_state & is_likely, is_likely
+
+
 def _lack_their_id(table: Table) -> Flags:
     """The rows with no episode, in a table that repeats the episode on other rows."""
     lacks = np.zeros(len(table), bool)
@@ -54,31 +57,32 @@ def _lack_their_id(table: Table) -> Flags:
     return lacks
 
 
-def _last_rows_of_one_name(table: Table, starts: Flags) -> Flags:
-    """The episodes' last rows, if there are several and they alone have their state."""
-    is_last_state = table.codes == table.codes[-1]
-    is_closing = np.array_equal(is_last_state, run_ends(starts)) and starts[1:].any()
-    return is_last_state if is_closing else np.zeros(len(table), bool)
+def _closes_with_sums(rewards: Floats, is_total: Flags, starts: Flags) -> bool:
+    """Whether these rows hold each episode's sum, or one holds that of all, whatever their name."""
+    if not starts[1:].any() or (is_total & ~run_ends(starts)).any():
+        return False
+    terms = _terms(rewards, is_total)
+    firsts = np.flatnonzero(starts) if is_total.sum() == starts.sum() else np.array([0])
+    sums, sizes = np.add.reduceat(terms, firsts), np.add.reduceat(terms != 0, firsts, dtype=int)
+    is_sum = len(sums) == is_total.sum() and np.allclose(rewards[is_total], sums, rtol=1e-3)
+    return bool(is_sum and sums.any() and sizes.max() > (1 if len(sums) > 1 else 2))
 
 
-def _are_sums(rewards: Floats, is_total: Flags, starts: Flags, *, is_named: bool) -> bool:
-    """Whether each of these rows holds the sum of its episode, and that is no sum of one term.
-
-    A row with a name like Total may also hold a mean, or cover the episode before, or all.
-    """
-    terms = np.where(is_total, 0, np.nan_to_num(rewards, posinf=0, neginf=0))
-    sums, counts, nonzero = (np.append(0, x.cumsum()) for x in (terms, ~is_total, terms != 0))
+def _could_be_sums(rewards: Floats, is_total: Flags, starts: Flags) -> bool:
+    """Whether each of these rows holds a sum or a mean of some rows above it."""
+    sums, counts = (np.append(0, x.cumsum()) for x in (_terms(rewards, is_total), ~is_total))
     at, firsts = np.flatnonzero(is_total), np.flatnonzero(starts)
     own, before = (firsts[np.maximum(firsts.searchsorted(at, "right") - k, 0)] for k in (1, 2))
-    if not is_named:
-        is_sum = np.isclose(rewards[at], sums[at] - sums[own], rtol=1e-3)
-        return bool(is_sum.all() and (nonzero[at] - nonzero[own]).max() > 1 and rewards[at].any())
     is_sum = np.zeros(len(at), bool)
-    for since in own, before, np.append(0, at[:-1]), 0:
+    for since in own, before, np.append(0, at[:-1]), 0:  # an episode, the last total, or the top
         total, size = sums[at] - sums[since], np.maximum(counts[at] - counts[since], 1)
         for value in total, total / size:
             is_sum |= np.isclose(rewards[at], value, rtol=1e-3)
     return bool(is_sum.all() and rewards[at].any())
+
+
+def _terms(rewards: Floats, is_total: Flags) -> Floats:
+    return np.where(is_total, 0, np.nan_to_num(rewards, posinf=0, neginf=0))
 
 
 def without_running_totals(table: Table, starts: Flags, job: Job) -> Table:

@@ -28,7 +28,6 @@ _LABELS = {
     "reward_on": "Rewards",
     "order": "Order",
     "totals": "Totals",
-    "last_state": "A last state",
     "bins": "Bins",
     "time_limit": "Time limit",
 }
@@ -121,9 +120,9 @@ def _wording(name: str, value: Any) -> str:
             return f"state from {', '.join(value)}"
         case "reward" | "episode" | "run":
             return f"{name} from {value}"
-        case "split" | "totals":
+        case "split" | "totals" | "doubts":
             return CHOICES[name][value].lower()
-        case "reward_on" | "order" | "last_state":
+        case "reward_on" | "order":
             return f"{_LABELS[name]} {CHOICES[name][value]}".lower()
     return f"{name.replace('_', ' ')} {value}"
 

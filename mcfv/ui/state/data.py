@@ -126,6 +126,9 @@ def _read(view: View) -> Data | None:
             "These episodes are laid out differently, so your earlier answers were reset.", "notice"
         )
         return _read(view)
+    doubts = outcome.doubts if isinstance(outcome, Reading) else ()
+    if view.place.forget_acceptance_of_other_doubts(doubts):
+        return _read(view)
     if isinstance(outcome, EpisodeError):
         is_world = view.source == "paste" and _offer_world(view, content, outcome)
         with st.expander("No, these are episodes") if is_world else nullcontext():

@@ -108,7 +108,7 @@ PARAMETERS: list[Choice | Text] = [
     Choice("sheet", "place.options.sheet", str, _read),
     Choice("order", "place.options.order", str, _read),
     Choice("totals", "place.options.totals", str, _read),
-    Choice("last_state", "place.options.last_state", str, _read),
+    Choice("doubts", "place.options.doubts", str, _read),
     Choice("bins", "place.options.bins", between(2, MOST_BINS), _read),
     Choice("time_limit", "place.options.time_limit", between(1, MAX_STEPS), _read),
     # Every page

@@ -1,6 +1,6 @@
 """What a visitor has chosen about one set of episodes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from mcfv.reading import Options, Preview
 
 MOST_LINES = 12
 _UNANSWERED: dict[str, Any] = dict.fromkeys(
-    ["split", "order", "totals", "last_state", "bins", "time_limit"]
+    ["split", "order", "totals", "doubts", "bins", "time_limit"]
 )
 
 
@@ -33,6 +33,8 @@ class Place:
     options: Options = field(default_factory=Options)
     chosen_for: tuple[Options, Hashable] | None = None
     """The options when they were last used, and how the data was laid out then."""
+    accepted: frozenset[str] | None = None
+    """The reader's doubts when the visitor accepted them."""
     episode: int = 1
     step: int = 0
     move: int = 0
@@ -65,6 +67,17 @@ class Place:
             self.options, self.width = replace(before, **_UNANSWERED), None
         self.chosen_for = self.options, layout
         return self.options != before
+
+    def forget_acceptance_of_other_doubts(self, doubts: Iterable[str]) -> bool:
+        """Accepting doubts does not cover those that a later edit brings. Says if it went."""
+        if not self.options.doubts:
+            self.accepted = None
+        elif self.accepted is None:
+            self.accepted = frozenset(doubts)
+        elif not self.accepted.issuperset(doubts):
+            self.options = replace(self.options, doubts=None)
+            return True
+        return False
 
     def fit(self, episodes: Episodes) -> None:
         """Let go of an episode, a step and states that these episodes don't have."""

@@ -187,7 +187,7 @@ def _details(tree: Tree, named: dict[str, Nodes], job: Job) -> Flags | None:
     """Take γ from the values beside the steps. Gives which episodes were cut off, if they say."""
     for name, nodes in named.items():
         note_gamma(f"{name} = {str(tree.text(nodes[:1])[0])[:900]}", job)
-    return which_are_cut_off({name: tree.text(nodes) for name, nodes in named.items()})
+    return which_are_cut_off({name: tree.text(nodes) for name, nodes in named.items()}, job)
 
 
 def _objects(

@@ -22,7 +22,6 @@ _SEVERAL_REWARDS = "|".join(
 )
 _LITERAL = r"^\[\s*[(\[{]"
 _SEQUENCE = rf"{ARROW}|xrightarrow|[\pL)][^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
-_COUNT = re.compile(rf"(?i)\b{COUNT}\b|how many|^n$|(number|no\.|#) of (ep|run)")
 _NOT_A_COUNT = re.compile(
     rf"(?i){TOTAL}|^(|#|n[oº°r]\.?|id|g|index|run|trial|game|seed|length|steps)$"
 )
@@ -87,7 +86,7 @@ def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
         if _holds_episodes(cells) and len(used) == 1:
             raise ReadError(f"{quote(name)} holds steps too. Keep the episodes in one column.")
         is_numbers = matches(cells, r"^\d+(?: ?[-–] ?\d+)?$")[is_episode].all()
-        if _COUNT.search(name) or any(map(ONLY_A_COUNT.fullmatch, strings(cells[:1000]))):
+        if re.search(COUNT, name) or any(map(ONLY_A_COUNT.fullmatch, strings(cells[:1000]))):
             form = "{} (repeated {})"
         elif is_numbers and role_of(name) == "e":
             form = "Episode {1}: {0}"
