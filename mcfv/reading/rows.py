@@ -104,8 +104,8 @@ class Lists:
     cut_off: Flags | None = None
     open_line: int = 0
     """The first line that may run on to the next, if there is one."""
-    may_be_states: bool = False
-    """Whether every step, such as (0, 1), could as well be a state."""
+    doubts: list[str] = field(default_factory=list)
+    """What is doubtful, if these lists are what the text means."""
     left_out: list[tuple[int, str]] = field(default_factory=list)
     """The lines that are remarks, if these lists are what the text means."""
     loose: list[tuple[int, str]] = field(default_factory=list)

@@ -79,5 +79,5 @@ def test_a_sheet_is_chosen_on_the_page_and_set_aside_for_other_files(app):
 def test_accepting_a_doubt_outlasts_an_edit_but_does_not_cover_a_new_doubt(app):
     page = app(gamma="1", source="paste").set("Your episodes", "A+1 -> B3\nB+2").click("Choose")
     assert "V[B]=3" in page.set("Your episodes", "A+1 -> B3\nB+2\nB+4").summary
-    assert "One question" in page.set("Your episodes", "A+1 -> B4\nB+2\nB+4").text
+    assert "Read it as it stands" in page.set("Your episodes", "A+1 -> B4\nB+2\nB+4").text
     assert "V[A]=1" in page.click("Choose").summary

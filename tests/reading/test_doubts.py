@@ -33,6 +33,52 @@ def test_a_doubt_is_a_question_and_once_accepted_a_notice(text, words, episodes)
     assert set(reading.doubts) <= set(reading.notices)
 
 
+PLACES = {
+    "is left out as a remark": [
+        *(
+            f"A, 1, B, 2 {note}"
+            for note in ("(dreimal)", "(double)", "(half of the time)", "(pit)")
+        ),
+        *(f"B, 3 # {words}" for words in ("6 students got this", "A is not seen twice")),
+        *(
+            f"{label}: A, 1"
+            for label in ("Episodes 2 or 3", "Episode 1 (A twice)", "5 patients", "x3")
+        ),
+        "A, 1, B, 2\nsame",
+        "A 1 B 2\nHome 10 A : C 0.5",
+        "The first happened three times.\nA, 1, B, 2\nB, 3",
+        "Home\nReward: 2\nC: 1, B: 2",
+        "path;count\nA,0,B,0;\nB,1;3",
+    ],
+    "is read as one state": [
+        *(
+            f"{start}, 1, B, 2, A, 3"
+            for start in ("Start at A", "A*", "C (start)", "【一】A", "1.1 A")
+        ),
+        *(f"A, 1, {state}, 2, T\nB, 1, T" for state in ("then B", "T B", "end B")),
+        "State A reward 1, state B reward 2",
+    ],
+    "is left out as a label": ["🔴 light+1 -> B+1\n🟢 light+2", "Run 5 Walk 2\nRun 3"],
+    "read as a terminal state": ["A+1 -> B+2 -> C+2x", "A+1 -> B+2 -> end (3)"],
+    "If it is a terminal state": ["A +1 -> Room 7"],
+    "is written like a step": ["Home: 1, Discount: 2\nDiscount: 1"],
+    "like those above it": ["A, 1, B, 2\nB, 3\nAnswer: A, 3, B, 2.5"],
+    "If it begins a count": ["A 0 B 1 x 3"],
+    "read as the end of an episode": ["A, 1, B, -2; C, 5\nB, 3, C, 4"],
+    "If one has several lines": ["Episode 1\nA 0\nB 0\nEpisodes 2-4\nB 1"],
+    "does not match the lines under it": ["A, 1, B, 2\n3 episodes:\nB, 1\nB, 2"],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [(text, words) for words, texts in PLACES.items() for text in texts]
+)
+def test_what_may_be_a_count_a_label_or_a_slip_is_never_read_unasked(text, words):
+    with pytest.raises(Ambiguous, match=words):
+        load([("", text)])
+    assert words in " ".join(load([("", text)], Options(doubts="accept")).doubts)
+
+
 def test_one_question_holds_the_doubts_of_all_files():
     with pytest.raises(Ambiguous, match=r'^"a": Line 1 .*"b": "count" is not used'):
         load([("a", "A+1 -> B3\nB+2"), ("b", COUNTED.format("count"))])

@@ -208,6 +208,8 @@ def _settle_doubts(lists: Lists, job: Job) -> None:
     for line, text in lists.left_out:
         note_gamma(text, job)
         job.leave_out(line, text, could_be_steps=True)
+    for doubt in lists.doubts:
+        job.doubt(doubt)
     if lists.loose and not job.options.totals:
         line, text = lists.loose[0]
         raise job.ask(
@@ -219,6 +221,3 @@ def _settle_doubts(lists: Lists, job: Job) -> None:
             f"Does the episode on line {lists.open_line} run on to the next line?",
             {"it runs on": {"split": "wrapped"}, "each line is an episode": {"split": "line"}},
         )
-    if lists.may_be_states and lists.width == 2 and not job.options.fields:
-        question = "Are these (state, reward) pairs? If they are states, add their rewards."
-        raise job.ask(question, {"state, reward pairs": {"fields": "s,r"}})

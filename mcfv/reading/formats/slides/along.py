@@ -4,246 +4,258 @@ In `A, 1, B, 2` each piece is a field, and in `A+1 -> B+2` each is a whole step.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import pairwise
-from typing import TypeVar
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
 
+from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, Fields, assemble
-from mcfv.reading.formats.slides.page import Page, Run
+from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import (
-    SIGNS,
+    AMOUNT,
+    IN_BRACKETS,
+    REWARD,
     Misfit,
-    Piece,
     cut,
     field,
-    lone_number,
-    named,
-    number_in,
+    has_separators,
+    is_group,
+    is_reward,
+    outside_brackets,
 )
-from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.limits import FIELDS_A_STEP, HEAD
+from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import JOINTS, MARKS, SEPARATORS, Token, split, text_of
-from mcfv.reading.text.words import name_steps, role_of
+from mcfv.spelling import ARROW
 
-T = TypeVar("T")
+Split = Callable[[str], list[str]]
+"""Cuts a line's steps into pieces, at one kind of separator."""
 
-PLUS, MINUS, SPACE, ALONE = "+", "-", " ", "."
-"""How a step is written: `A+1`, `A-1`, `A 1`, or a state alone. The other styles are "(" for
-`A (1)`, ":" and "=", and the number of fields for `(A, 1)`."""
-_NAMED_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
-_SIGNED = PLUS + MINUS + SPACE
-
-
-def fields(page: Page, separators: Sequence[str], job: Job) -> Lists:
-    """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
-    runs, found, remarks = _each(page, separators, _as_fields, job)
-    if len(runs) > 1 and _heads_columns(runs[0]) and not _heads_columns(runs[1]):
-        remarks.append(runs.pop(0))
-        del found[0]
-    for run, cells in zip(runs[:100], found, strict=False):
-        arrows = sum(token.kind == "arrow" for token in run.tokens)
-        if arrows > 2 and sum(map(is_number, cells[:1000])) == 1:
-            raise Failure(run.line, "only one step has a reward. Write 0 for none", 1)
-    lists = assemble(page, runs, found, remarks)
-    lists.width, lists.open_line = _width_between_arrows(runs[:100]), page.open_line
-    return lists
+_SIGNS_OF_STEPS = re.compile(rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d")
+_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|{IN_BRACKETS}|[:=] {REWARD})[^\d./]")
+_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
+_NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
+_FIELD_NAME = re.compile(
+    r"(?i)(?:[sar](?:_?\d+|_t|[₀-₉]+)? ?=|(?:state|action|reward)(?: ?[=:]| )) ?(?=.)"
+)
+_REWARD_IN_BRACKETS = re.compile(r"(?i)(.+?) ?\((r(?:eward)?[=: ][^()]+)\)")
+_ROLES_OF_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
+_COLUMN_HEADS = re.compile(r"(?i)(?:\W*+(?:state|action|reward)[ _]?\d+){4,}")
 
 
-def _heads_columns(run: Run) -> bool:
-    """Whether a line is like `State 1, Reward 1, State 2, Reward 2`."""
-    words = [token.text for token in run.tokens[:99] if token.kind not in SEPARATORS]
-    is_named = all(map(role_of, words[::2])) and name_steps(words[::2])
-    return is_named and len(words) > 3 and words[1] in ("0", "1") and words[1] == words[3]
+class Form(NamedTuple):
+    """A way to write a whole step. All the steps of a text are written in one."""
 
+    read: Callable[[str], Fields]
+    """The fields of a piece, or nothing if it is no such step."""
+    width: int = 2
 
-def whole_steps(page: Page, separators: Sequence[str], job: Job) -> Lists:
-    """`A+1 -> B+2`, `A: 1, B: 2` and `(A, 1), (B, 2)`. All steps must be written alike."""
-    runs, parsed, remarks = _each(page, separators, _as_steps, job)
-    found, styles = [cells for cells, _ in parsed], [style for _, style in parsed]
-    _find_numbered_states(runs, found, styles)
-    for index in reversed([k for k, style in enumerate(styles) if style == ALONE]):
-        remarks.append(runs.pop(index))  # such as `Part 2`
-        del found[index], styles[index]
-    first_steps = "".join(styles)[:200].replace(ALONE, "")
-    usual = max(first_steps, key=first_steps.count, default=ALONE)
-    width = int(usual) if usual.isdigit() else 2
-    for run, cells, style in zip(runs, found, styles, strict=True):
-        _check_is_usual(run, cells, style, usual, width)
-    if usual in page.settings:
-        line, text = page.settings[usual]
-        raise ReadError(
-            f"Line {line}: {quote(text)} is written like a step, but may not be one. If it is, add "
-            "-> end after it. If not, put # before it."
-        )
-    lists = assemble(page, runs, found, remarks)
-    lists.width, lists.open_line = width, page.open_line
-    lists.may_be_states = usual == "2" and all(c.isdigit() for cells in found for c in cells)
-    return lists
-
-
-def _check_is_usual(run: Run, cells: Fields, styles: str, usual: str, width: int) -> None:
-    """Each step must be in the usual style. Only a last, terminal state may stand alone."""
-    if odd := styles.lstrip(_SIGNED if usual in _SIGNED else usual).removesuffix(ALONE):
-        at = styles.index(odd)
-        state = quote(cells[min(width * at, len(cells) - 1)])
-        problem = f"the step in {state} is not written like the others"
-        raise Failure(run.line, problem, at + 1, has_read_all=True)
-    if styles[-1] == ALONE and is_number(cells[-1]) and not is_number(cells[0]):
-        raise Failure(run.line, f"{quote(cells[-1])} has no state")
-
-
-def _each(
-    page: Page, separators: Sequence[str], parse: Callable[[list[Piece]], T], job: Job
-) -> tuple[list[Run], list[T], list[Run]]:
-    """The runs that hold steps, what each holds, and the runs that can only be remarks."""
-    runs: list[Run] = []
-    found, remarks, tokens = [], [], 0
-    for run in page.runs:
-        if (tokens := tokens + len(run.tokens)) > 20_000:
-            job.progress(0.4 + 0.3 * len(runs) / len(page.runs))
-            tokens = 0
+    def fits(self, piece: str) -> bool:
         try:
-            found.append(parse(cut(run.tokens, separators)))
-            runs.append(run)
-        except Misfit as misfit:
-            if _has_signs_of_steps(run.tokens):
-                raise Failure(run.line, misfit.problem, misfit.reached) from None
-            remarks.append(run)
-    return runs, found, remarks
+            return bool(self.read(piece))
+        except Misfit:
+            return False
 
 
-def _has_signs_of_steps(tokens: Piece) -> bool:
-    """Whether a line has an arrow, or a number where a state or a reward could stand."""
-    kinds = [token.kind for token in tokens]
-    is_every_other = len(kinds) > 2 and set(kinds[1::2]) == {"number"}
-    return "arrow" in kinds or kinds[0] == "number" or is_every_other or _has_a_reward(tokens)
+def _state_and(reward: str) -> Form:
+    pattern = re.compile(f"(.+?)({reward})")
+
+    @lru_cache(maxsize=2**13)
+    def read(piece: str) -> Fields:
+        if not (step := pattern.fullmatch(piece)):
+            return []
+        state, written = step.groups()
+        if not state.isalnum():
+            _check_is_one_step(piece, state, written)
+        return [field(state), written.strip(" :=()[]").replace(" ", "")]
+
+    return Form(read)
 
 
-def _has_a_reward(tokens: Sequence[Token]) -> bool:
-    for before, token in pairwise(tokens):
-        is_set_off = token.text[0] in "+-" or before.kind in (*SEPARATORS, *SIGNS)
-        if token.kind == "number" and is_set_off:
-            return True
-    return any(lone_number(token) or _has_a_reward(token.inner) for token in tokens)
+def _check_is_one_step(piece: str, state: str, reward: str) -> None:
+    """Where `B-2` is a step, no state is `B-2C`. Where `C 3` is one, none is `B 2 C`."""
+    name, is_bare = outside_brackets(state), re.match(r" [\d.]", reward)
+    if _REWARD_IN_A_NAME.search(name) or (is_bare and _NUMBER_IN_A_NAME.search(name)):
+        field(state)  # which may know better what is wrong
+        raise Misfit(f"an arrow or a comma is missing in {quote(piece)}")
 
 
-def _as_fields(pieces: list[Piece]) -> Fields:
-    cells, roles, numbers = [], "", 0
+def _in_brackets(width: int) -> Form:
+    @lru_cache(maxsize=2**13)
+    def read(piece: str) -> Fields:
+        parts = cut(piece[1:-1], ";" if ";" in piece else ",") if is_group(piece) else []
+        if len(parts) != width or not all(parts):
+            return []
+        cells = [field(_named(part)[1]) for part in parts]
+        return cells if any(map(is_reward, cells[1:])) else []
+
+    return Form(read, width)
+
+
+SIGNED = _state_and(rf"(?<![:=])(?: [-+] ?|(?<![-+ ])[-+ ]){AMOUNT}")  # A+1, A - 1, A 1
+FORMS = (
+    SIGNED,
+    _state_and(rf" ?[(\[]{REWARD}[)\]]"),  # A (1)
+    _state_and(rf" ?: ?{REWARD}"),  # A: 1
+    _state_and(rf" ?= ?{REWARD}"),  # A = 1
+    *map(_in_brackets, range(2, FIELDS_A_STEP + 1)),  # (A, 1), (A, up, 1), …
+)
+
+
+def whole_steps(form: Form, page: Page, split: Split, job: Job) -> Lists:
+    """`A+1 -> B+2`, `A: 1, B: 2` and `(A, 1), (B, 2)`."""
+    lines, found, remarks = _each_line(page, split, partial(_steps, form), job)
+    doubts = _numbered_states(lines, found) if form is SIGNED else []
+    lists = assemble(page, lines, found, remarks)
+    lists.width, lists.doubts = form.width, lists.doubts + doubts
+    for number, text in page.settings.items():
+        if form.fits(text):
+            lists.doubts.append(
+                f"Line {number}: {quote(text)} is written like a step, but is left out. If it is "
+                "one, add -> end after it."
+            )
+    are_whole_numbers = all(cell.isdigit() for cells in found for cell in cells)
+    if form.fits("(0, 1)") and are_whole_numbers and not job.options.fields:
+        lists.doubts.append(
+            "The pairs are read as (state, reward). If they are states, add their rewards."
+        )
+    return lists
+
+
+def _steps(form: Form, _: str, parts: list[str]) -> Fields:
+    """The fields of a line's steps. Only the last piece may be a state alone."""
+    steps: list[Fields] = []
     try:
-        for piece in pieces:
-            if len(piece) == 1:
-                cells.append(field(piece))
-                roles, numbers = roles + "?", numbers + (piece[0].kind == "number")
-                continue
-            has_reward = named(piece[-1].inner)[0] == "r"  # as in `A (r=1)`
-            for role, value in map(named, [piece[:-1], piece[-1].inner] if has_reward else [piece]):
-                cells.append(field(value))
-                roles, numbers = roles + (role or "?"), numbers + bool(number_in(value))
+        for part in parts:
+            if step := form.read(part):
+                steps.append(step)
+            elif steps and len(steps) == len(parts) - 1 and _could_be_terminal(part, steps[0][0]):
+                steps.append([field(part)])
+            else:
+                raise Misfit(_why_no_step(part, is_first=not steps))
+    except Misfit as misfit:
+        raise Misfit(misfit.problem, len(steps)) from None
+    return list(chain.from_iterable(steps))
+
+
+def _could_be_terminal(piece: str, first_state: str) -> bool:
+    """A number is a state only among numbered states. In `room-1, 1` it is the reward."""
+    return not is_reward(piece) or bool(is_reward(first_state))
+
+
+def _why_no_step(piece: str, is_first: bool) -> str:
+    if is_reward(field(piece)):
+        return f"{quote(piece)} has no state"
+    if any(form.fits(piece) for form in FORMS):
+        return f"{quote(piece)} is not written like the other steps"
+    advice = ". If rewards come on arriving, write A -(1)-> B" if is_first else ""
+    return f"{quote(piece)} has no reward{advice}"
+
+
+def _numbered_states(lines: list[Line], found: list[Fields]) -> list[str]:
+    """In `Room 1 +5 -> Room 2` the last number is part of a name. Gives doubts about the like."""
+    states = {state for cells in found for state in cells[:-2:2]}
+    has_plus = any("+" in line.steps for line in lines)
+    if len(states) == 1 and len(word := min(states)) > 2 and not has_plus:
+        rewards = {reward for cells in found for reward in cells[1::2]}
+        if len(rewards) > 1 and all(cells[-2] == word for cells in found):  # `Room 1 -> Room 2`
+            raise Failure(lines[0].number, f"{NO_REWARDS}, or rewards with no sign", 10**9)
+
+    stems = {state.rpartition(" ")[0] for state in states if state[-1:].isdigit()}
+    doubts = []
+    for line, cells in zip(lines, found, strict=True):
+        word, number = cells[-2:]
+        if len(cells) % 2 or len(cells) == 2 or not number.isdigit():
+            continue
+        if word in stems:
+            cells[-2:] = [f"{word} {number}"]
+        elif has_plus and word not in states and number != "0":
+            doubts.append(
+                f"Line {line.number} ends in {quote(f'{word} {number}')}, which is read as a state "
+                "and its reward. If it is a terminal state, put it in quotes."
+            )
+    return doubts
+
+
+def fields(page: Page, split: Split, job: Job) -> Lists:
+    """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
+    lines, found, remarks = _each_line(page, split, _fields, job)
+    widths = set()
+    for line, cells in zip(lines[:100], found, strict=False):
+        before_arrows = re.split(ARROW, outside_brackets(line.steps[:2000]))[:-1]
+        if len(before_arrows) > 2 and sum(bool(is_reward(cell)) for cell in cells[:1000]) == 1:
+            raise Failure(line.number, "only one step has a reward. Write 0 for none", 10**9)
+        if before_arrows:
+            steps = cut(line.steps[:2000], ARROW)[: len(before_arrows)]
+            widths |= {len(split(f"{step}->")) for step in steps}
+    lists = assemble(page, lines, found, remarks)
+    lists.width = min(widths) if widths in ({2}, {3}) else 0  # as `0, 1 -> 4, 2` shows it
+    return lists
+
+
+def _fields(text: str, parts: list[str]) -> Fields:
+    if _COLUMN_HEADS.fullmatch(text):
+        raise Misfit("it names columns")
+    if ("r" in text or "R" in text) and _NAMES_A_REWARD.search(text):
+        parts = _without_field_names(parts)
+    cells: Fields = []
+    try:
+        cells += map(field, parts)
     except Misfit as misfit:
         raise Misfit(misfit.problem, len(cells)) from None
-    if "r" not in roles and roles.strip("?"):  # then `s=1` is a state's whole name
-        cells, numbers = list(map(field, pieces)), sum(bool(number_in(piece)) for piece in pieces)
-    if "r" in roles and not _NAMED_STEPS.fullmatch(roles):
-        raise Misfit("each state must be followed by its reward")
-    if not numbers:
-        raise _lack_of_rewards(pieces)
-    return cells
+    if any(map(is_reward, cells)):
+        return cells
+    for at, cell in enumerate(cells[1:], 1):
+        if re.match(r"[-+]?\d", cell):
+            raise Misfit(f"{quote(cell)} is not a number", at - 1)
+    could_be_steps = any(form.fits(part) for form in FORMS for part in parts[:9])
+    raise Misfit(NO_REWARDS, -1 if could_be_steps else 0)
 
 
-def _lack_of_rewards(pieces: list[Piece]) -> Misfit:
-    for at, piece in enumerate(pieces[1:]):
-        if piece[0].kind == "number":
-            return Misfit(f"{quote(text_of(piece))} is not a number", at)
-    could_be_steps = any(t.kind in ("number", "group") for piece in pieces for t in piece[1:])
-    return Misfit(NO_REWARDS, -1 if could_be_steps else 0)
+def _without_field_names(parts: list[str]) -> list[str]:
+    """The values in `s=A, r=1`, `state A, reward 1` or `A (r=1)`."""
+    named: list[tuple[str, str]] = []
+    for part in parts:
+        both = _REWARD_IN_BRACKETS.fullmatch(part)
+        named += map(_named, both.groups() if both else [part])
+    roles = "".join(role for role, _ in named)
+    if "r" not in roles:
+        return parts
+    if not _ROLES_OF_STEPS.fullmatch(roles):
+        raise Misfit("each state must be followed by its reward", 1)
+    return [value for _, value in named]
 
 
-def _width_between_arrows(runs: list[Run]) -> int:
-    """The fields in a step, if arrows show it as they do in `0 -(1)-> 4` and `0, 1 -> 4, 2`."""
-    sizes = set()
-    for run in runs:
-        arrows = [at for at, token in enumerate(run.tokens[:500]) if token.kind == "arrow"]
-        for start, end in pairwise([-1, *arrows]):
-            sizes.add(len(cut(run.tokens[start + 1 : end + 1], JOINTS)))
-    return min(sizes) if sizes in ({2}, {3}) else 0
+def _named(piece: str) -> tuple[str, str]:
+    """The role and the value of a piece such as `r=1` or `state: A`. Others have the role `?`."""
+    name = _FIELD_NAME.match(piece)
+    return (piece[0].lower(), piece[name.end() :]) if name else ("?", piece)
 
 
-def _as_steps(pieces: list[Piece]) -> tuple[Fields, str]:
-    """The fields, and each step's style. Only the last piece may be a state alone."""
-    cells: Fields = []
-    styles = ""
-    for piece in pieces:
+NOTATIONS: list[Callable[[Page, Split, Job], Lists]] = [fields]
+NOTATIONS += [partial(whole_steps, form) for form in FORMS]
+
+
+def _each_line(
+    page: Page, split: Split, parse: Callable[[str, list[str]], Fields], job: Job
+) -> tuple[list[Line], list[Fields], list[Line]]:
+    """The lines that hold steps, the fields of each, and the lines that can only be remarks."""
+    lines: list[Line] = []
+    remarks: list[Line] = []
+    found, size = [], 0
+    for line in page.lines:
+        if (size := size + len(line.steps)) > 50_000:
+            job.progress(0.4 + 0.3 * len(lines) / len(page.lines))
+            size = 0
+        parts = split(line.steps)
         try:
-            step, style = _step(*piece)
+            found.append(parse(line.steps, parts))
+            lines.append(line)
         except Misfit as misfit:
-            raise Misfit(misfit.problem, len(styles) + 1) from None
-        if style.isdigit() and piece is pieces[-1] and styles and not styles[-1].isdigit():
-            step, style = [piece[0].text], ALONE  # a terminal state such as (0, 2)
-        if style == ALONE and (piece is not pieces[-1] or not styles):
-            advice = "" if styles else ". If rewards come on arriving, write A -(1)-> B"
-            raise Misfit(f"{quote(text_of(piece))} has no reward{advice}", len(styles))
-        cells += step
-        styles += style
-    return cells, styles
-
-
-@lru_cache(maxsize=2**13)
-def _step(*piece: Token) -> tuple[Fields, str]:
-    """One step's fields, and its style."""
-    last = piece[-1]
-    if len(piece) == 1 and last.inner:
-        return _in_brackets(last)
-    if len(piece) > 1 and (reward := lone_number(last)):
-        return [field(piece[:-1], is_strict=True), reward], "("
-    if len(piece) == 1 or last.kind != "number":
-        return [field(piece, is_strict=True)], ALONE
-
-    before, sign = piece[-2], last.text[0] if last.text[0] in "+-" else ""
-    if len(piece) > 2 and before.kind in MARKS:
-        return [field(piece[:-2], is_strict=True), last.text], before.kind
-    if len(piece) > 2 and before.gap and (reward := number_in(piece[-2:])):  # as in `A + 1`
-        return [field(piece[:-2], is_strict=True), reward], before.kind
-    ends_a_name = sign and last.gap and not before.gap  # as the + does in `A+ -1`
-    if before.kind[0] in "+-" and not ends_a_name:
-        raise Misfit(f"{quote(text_of(piece[-2:]))} is not a number")
-    if not (sign or last.gap):
-        return [field(piece, is_strict=True)], ALONE
-    state = field(piece[:-1], is_strict=True)
-    if not sign and any(token.kind == "number" for token in piece[1:-2]):
-        raise Misfit(f"an arrow or a comma is missing in {quote(text_of(piece))}")
-    return [state, last.text], sign or SPACE
-
-
-def _in_brackets(group: Token) -> tuple[Fields, str]:
-    parts = split(group.inner, (",", ";"))
-    cells = [field(named(part)[1]) for part in parts] if all(parts) else []
-    if len(cells) < 10 and any(map(is_number, cells[1:])):
-        return cells, str(len(cells))
-    return [group.text], ALONE
-
-
-def _find_numbered_states(runs: list[Run], found: list[Fields], styles: list[str]) -> None:
-    """In `Room 1 +5 -> Room 2`, the last number is part of a name, and not a reward."""
-    used = set("".join(styles)) - {ALONE}
-    could_be_names = SPACE in used or used == {MINUS}
-    if not could_be_names or any(style.isdigit() for style in used):
-        return
-    states = {state for cells in found for state in cells[:-1:2]}
-    rewards = {reward for cells in found for reward in cells[1::2]}
-    is_one_word = len(states) == 1 and len(min(states)) > 2
-    if is_one_word and len(rewards) > 1 and len(used) == 1:  # as in `Room 1 -> Room 2`
-        raise Failure(runs[0].line, f"{NO_REWARDS}, or rewards with no sign", 1)
-
-    stems = {match[1] for state in states if (match := re.fullmatch(r"(.+) \d+", state))}
-    are_rewards_marked = not used <= {SPACE, MINUS}
-    with_marked_rewards: set[str] = set()
-    for cells, style in zip(found, styles, strict=True):
-        steps = zip(cells[::2], style, strict=True)
-        with_marked_rewards.update(state for state, each in steps if each != SPACE)
-    for index, cells in enumerate(found):
-        word, number = cells[-2:]
-        is_new = are_rewards_marked and word not in with_marked_rewards and number != "0"
-        if styles[index][-1] == SPACE and (word in stems or is_new):
-            cells[-2:], styles[index] = [f"{word} {number}"], styles[index][:-1] + ALONE
+            is_remark = not _SIGNS_OF_STEPS.search(line.steps) and (lines or len(remarks) < HEAD)
+            if not (is_remark or _COLUMN_HEADS.fullmatch(line.steps)):
+                reached = -2 if any(map(has_separators, parts[:50])) else misfit.reached
+                raise Failure(line.number, misfit.problem, reached) from None
+            remarks.append(line)
+    return lines, found, remarks

@@ -4,282 +4,216 @@ Each says whether the page is written in it, and if so accounts for every line.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, pairwise, takewhile
+from itertools import chain
 
 from mcfv.labels import clean_label
+from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.lists import Failure, Fields, assemble
-from mcfv.reading.formats.slides.page import Page, Run
-from mcfv.reading.formats.slides.pieces import Misfit, Piece, cut, field, lone_number, number_in
+from mcfv.reading.formats.slides.page import Page
+from mcfv.reading.formats.slides.pieces import (
+    GROUP,
+    IN_BRACKETS,
+    ONE_NUMBER,
+    QUOTED,
+    REWARD,
+    SPACE,
+    WALL,
+    Misfit,
+    cut,
+    field,
+    has_separators,
+    is_group,
+    is_reward,
+)
 from mcfv.reading.limits import HEAD
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.numbers import is_number
-from mcfv.reading.text.tokens import (
-    COMMA,
-    MARKS,
-    NAMES,
-    SEPARATORS,
-    WALLS,
-    Token,
-    split,
-    text_of,
-    tokenise,
-)
 from mcfv.reading.text.words import name_steps, role_of
+from mcfv.spelling import ARROW
 
-_LINKS = ("with", "and", "giving")
+_KEY = re.compile(rf"{QUOTED}|{GROUP}|\b((?:(?i:next) )?[^\W\d]\w*+'?) ?[:=]")
+_LIST_LABEL = re.compile(
+    r"(?i)(?:\b(?:with|and|giving) |\()?\b(?:"
+    r"(states|actions|rewards)\b ?[:=,;\t|]?"
+    r"|(state|action|reward|obs\w*) ?[:=]"
+    r"|^(state|reward) ?[,;\t|]"
+    r"|^([sar]) ?:"
+    r"|([sar]) ?[:=] ?(?=\[))"
+)
+_ENDS_IN_A_LINK = re.compile(r"[,>→] ?\w+ [a-z]+$")
+"""As in `A, B yielding`, before the label of the rewards."""
+_NUMBERS = re.compile(rf"(?:[ ,;\t|]++|{ARROW}|{REWARD})++")
+_NAMES = re.compile(rf"(?:[ ,;\t|]++|{ARROW}|[^\W\d]\w*+'*|{QUOTED}|(?!{IN_BRACKETS}){GROUP})++")
+_THEN_NUMBERS = re.compile(r"([^;:\t|]+)[;:\t|]([^;:\t|]+)|(.*[\w)]) ?[(\[]([^()]+)[)\]]")
+_REWARD_TABLE = re.compile(
+    rf"(?i)rewards? ?[:=] ?\{{?+(?=(?:{GROUP}|[^,;:=])++[:=])(.+?)\}}?|(r\(.*=.*)"
+)
+_ENTRY = re.compile(rf"(?:[rR]({GROUP})|(.+?)) ?[:=] ?({REWARD})")
 
 
 def records(page: Page) -> Lists | None:
     """A step a line, as a script prints them: `state=0, action=1, reward=0.5`."""
-    first = next((r for run in page.runs[:20] if name_steps(r := _record(run.tokens))), None)
+    first = next(filter(name_steps, (_record(line.steps) for line in page.lines[:20])), None)
     if first is None:
         return None
-    runs, found, remarks = [], [], []
-    for run in page.runs:
-        record = _record(run.tokens)
+    lines, found, remarks = [], [], []
+    for line in page.lines:
+        record = _record(line.steps)
         if "s" in map(role_of, record):
-            runs.append(run)
+            lines.append(line)
             found.append([record.get(name, "") for name in first])
-        elif "r" in map(role_of, record) or (_count(run.tokens, MARKS) > 1 and not record):
+        elif "r" in map(role_of, record) or (not record and _KEY.search(line.steps)):
             return None  # an episode a line, whose fields have names
         else:
-            remarks.append((run.line, text_of(run.tokens)))
-    for text, line in [*page.prefixes.items(), *((text, line) for line, text in remarks)]:
+            remarks.append((line.number, line.steps))
+    for text, number in [*page.prefixes.items(), *((text, number) for number, text in remarks)]:
         if re.match(r"(?i)(initial|start\w*|first|reset)\W+(state|obs)", text):
             raise ReadError(
-                f"Line {line} gives the first state apart from the steps. Give each step the state "
-                "that it starts from."
+                f"Line {number} gives the first state apart from the steps. Give each step the "
+                "state that it starts from."
             )
-    lists = assemble(page, runs, found, [])
-    return replace(lists, width=len(first), names=list(first), left_out=remarks)
+    lists = assemble(page, lines, found, [])
+    return replace(lists, width=len(first), names=list(first), left_out=remarks, doubts=[])
 
 
-def _record(tokens: Piece) -> dict[str, str]:
+def _record(text: str) -> dict[str, str]:
     """Values by name, or nothing if a name comes twice. What stands before them has no name."""
-    keys = [
-        at for at, (a, b) in enumerate(pairwise(tokens)) if a.kind == "name" and b.kind in MARKS
-    ]
-    starts = [at - 1 if at and tokens[at - 1].text.lower() == "next" else at for at in keys]
-    record = {"": text_of(tokens[: starts[0]])} if keys else {}
-    for start, key, end in zip(starts, keys, [*starts[1:], len(tokens)], strict=False):
-        if (name := text_of(tokens[start : key + 1])) in record:
-            return {}
-        value = _without_trailing(tokens[key + 2 : end])
-        record[name] = field(value) if len(value) == 1 else text_of(value)
-    return record
+    keys = [key for key in _KEY.finditer(text[:5000]) if key[1]]
+    record = {"": text[: keys[0].start()]} if keys else {}
+    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(text)], strict=False):
+        value = re.sub(rf"(?:{ARROW}| -)$", "", text[key.end() : end].strip(" ,;\t|")).strip()
+        record[key[1]] = field(value) if re.fullmatch(QUOTED, value) else value
+    return record if len(record) == len(keys) + 1 else {}
 
 
 def parallel(page: Page) -> Lists | None:
-    """States, and then their rewards: on the next line, or after `rewards:` on the same one."""
-    page = _labelled(page)
-    if not any(map(_lists_rewards, page.runs[:HEAD])) and not _take_turns(page.runs):
+    """States, and then their rewards: on the next line, or later on the same one."""
+    if any(_lists_rewards(line.steps[:5000]) for line in page.lines[:HEAD]) or _take_turns(page):
+        parts = [(line, *part) for line in page.lines for part in _labelled(line.steps)]
+    elif not (parts := _in_halves(page)):
         return None
-    parts = [(run, *part) for run in page.runs for part in _parts(run.tokens) if part[0] != "a"]
-    at_spaces = not any(_count(tokens[:-1], SEPARATORS) for _, role, tokens in parts if role != "r")
-    if at_spaces and _are_joined_by_dashes(parts):
-        for _, _, tokens in parts:
-            tokens[:] = [COMMA if token.kind == "-" else token for token in tokens]
-    runs, found, remarks = [], [], []
-    waiting: Run | None = None
+    between_states = _between_states(parts)
+    lines, found, remarks = [], [], []
+    waiting: Line | None = None
     states: Fields = []
-    for run, role, tokens in parts:
-        items = _items(run, tokens, at_spaces or _count(tokens, ("number",)) == len(tokens))
-        if role == "s" or (not role and not (waiting and all(map(is_number, items)))):
+    for line, role, text in (part for part in parts if part[1] != "a"):
+        items = _items(line, text, SPACE if _NUMBERS.fullmatch(text) else between_states)
+        if role == "s" or (not role and not (waiting and all(map(is_reward, items)))):
             remarks += [waiting] if waiting else []
-            waiting, states = run, items
+            waiting, states = line, items
         elif waiting and len(states) - len(items) in (0, 1):
-            runs.append(replace(waiting, repeats=run.repeats or waiting.repeats))
+            about = line.repeats or waiting.repeats, line.is_cut_off or waiting.is_cut_off
+            lines.append(replace(waiting, repeats=about[0], is_cut_off=about[1]))
             found.append([*chain(*zip(states, items, strict=False)), *states[len(items) :]])
             waiting = None
         else:
             problem = "the rewards do not match the states. Only a last, terminal state needs none"
-            raise Failure(run.line, problem)
+            raise Failure(line.number, problem)
     remarks += [waiting] if waiting else []
-    for run in remarks:
-        if runs and run.line > runs[0].line and _count(run.tokens, ("number",)) > 1:
-            raise Failure(run.line, "it is not written like the lists of states and rewards")
-    return replace(assemble(page, runs, found, remarks), width=2)
+    return replace(assemble(page, lines, found, remarks), width=2, open_line=0)
 
 
-def _are_joined_by_dashes(parts: list[tuple[Run, str, Piece]]) -> bool:
-    """Whether all states are listed as in `A-B-C`, and several rewards show that they are lists."""
-    states = [_without_trailing(tokens) for _, role, tokens in parts if role != "r"]
-    has_several = any(_count(tokens, ("number",)) > 1 for _, role, tokens in parts if role == "r")
-    return has_several and all(token.kind == "-" for tokens in states for token in tokens[1::2])
-
-
-def _parts(tokens: Piece) -> Iterator[tuple[str, Piece]]:
-    """The lists on a line, each with the role that its label gives it, if it has one."""
-    if tokens[-1].inner and _list_role(tokens[-1].inner, 0) == "r":
-        tokens = [*tokens[:-1], *tokens[-1].inner]
-    role, start = "", 0
-    for at in range(len(tokens) - 1):
-        if new_role := _list_role(tokens, at):
-            if at > start:
-                yield role, _without_a_link(tokens[start:at])
-            role, start = new_role, at + (1 if tokens[at + 1].kind in ("number", "name") else 2)
-    yield role, tokens[start:]
-
-
-def _without_a_link(tokens: Piece) -> Piece:
-    """The list before a label, without the `with` of `A, B with rewards 1, 2`."""
-    if tokens[-1].text in _LINKS and len(tokens) > 1:
-        return tokens[:-1]
-    pieces = split(tokens, SEPARATORS)
-    if (
-        len(pieces) > 1
-        and tokens[-1].text.islower()
-        and max(map(len, pieces[:-1])) < len(pieces[-1])
-    ):
-        raise Misfit(f"{quote(text_of(pieces[-1]))} may not be a state. Put ; after the last one")
-    return tokens
-
-
-def _labelled(page: Page) -> Page:
-    """The page with `A B | 1 2` or `A, B (1, 2)` as `A, B rewards: 1, 2`, if all are like that."""
-    halves = list(takewhile(bool, (_halves(run.tokens) for run in page.runs)))
-    is_shown = any(min(len(states), len(rewards)) > 1 for states, rewards in filter(None, halves))
-    if len(halves) < len(page.runs) or not is_shown:
-        return page
-    runs = [
-        replace(run, tokens=[*states, *tokenise("; rewards:"), *rewards])
-        for run, (states, rewards) in zip(page.runs, filter(None, halves), strict=True)
-    ]
-    return replace(page, runs=runs)
-
-
-def _halves(tokens: Piece) -> tuple[Piece, Piece] | None:
-    """A line's names and then its numbers, if brackets or a mark of their own part them."""
-    if len(tokens) > 1 and tokens[-1].inner and tokens[-2].kind in NAMES:
-        parts = [tokens[:-1], list(tokens[-1].inner)]
-    else:
-        parts = split(tokens, (";", ":", *WALLS))
-    if len(parts) != 2 or _count(parts[0], (*NAMES, ",", "arrow")) < len(parts[0]):
-        return None
-    is_numbers = _count(parts[1], ("number", ",")) == len(parts[1]) > 0
-    return (parts[0], parts[1]) if is_numbers and not any(map(lone_number, parts[0])) else None
-
-
-def _list_role(tokens: Sequence[Token], at: int) -> str:
-    """The role of a label such as `Rewards:` at this place, if there is one."""
-    if tokens[at].kind != "name" or at + 1 == len(tokens):
+def _between_states(parts: list[tuple[Line, str, str]]) -> str:
+    """What parts states that have no other separator: spaces, or the dashes of `A-B-C`."""
+    states = [text for _, role, text in parts if role in ("s", "")]
+    if any(map(has_separators, states)):
         return ""
-    word, after = tokens[at].text, tokens[at + 1].kind
-    if len(word) == 1:
-        is_label = (at == 0 and after == ":") or (after in MARKS and _is_a_list(tokens[at + 2 :]))
-    elif after == "number":
-        is_label = word.lower() == "rewards" or (at == 0 and word.lower() == "states")
-    else:
-        is_heading = after in (",", ";", *WALLS) or (after == "name" and word.lower() == "states")
-        is_label = after in MARKS or (at == 0 and is_heading)
-    return role if is_label and (role := role_of(word) or "") in ("s", "a", "r") else ""
+    has_lists = any(role == "r" and not is_reward(text) for _, role, text in parts)
+    return "-" if has_lists and not any(" " in text for text in states) else SPACE
 
 
-def _is_a_list(tokens: Sequence[Token]) -> bool:
-    return len(tokens) == 1 and tokens[0].text[0] == "["
+def _labelled(text: str) -> Iterator[tuple[str, str]]:
+    """The lists on a line, each with the role that its label gives it, if it has one."""
+    role, start = "", 0
+    for label in _LIST_LABEL.finditer(text):
+        if before := text[start : label.start()].strip(" ,;\t|").removesuffix(" -"):
+            if label[0][0] in "rR" and _ENDS_IN_A_LINK.search(before):
+                link = quote(before.split()[-1])
+                raise Misfit(f"{link} may not be a state. Put ; after the last one")
+            yield role, before
+        role, start = role_of(label[label.lastindex or 0]) or "", label.end()
+        text = text.removesuffix(")") if label[0][0] == "(" else text
+    yield role, text[start:].strip(" ,;\t|")
 
 
-def _lists_rewards(run: Run) -> bool:
-    """Whether a line ends in a labelled list of rewards. `state: A, reward: 1` does not."""
-    parts = list(_parts(run.tokens[:2000]))
-    role, tokens = parts[-1]
-    if role != "r" or [role for role, _ in parts].count("r") > 1:
+def _lists_rewards(text: str) -> bool:
+    """Whether a line ends in one labelled list of rewards. `state: A, reward: 1` does not."""
+    parts = list(_labelled(text))
+    if [role for role, _ in parts].count("r") != 1 or parts[-1][0] != "r":
         return False
-    tokens = list(tokens[0].inner or tokens) if len(tokens) == 1 else tokens
-    is_plural = len(tokens) > 1 or re.search(r"(?i)\brewards\b", text_of(run.tokens[:2000]))
-    has_own_line = len(parts) == 1 and len(run.tokens[0].text) > 1
-    return _count(tokens, ("number", *SEPARATORS)) == len(tokens) and bool(
-        is_plural or has_own_line
+    rewards = parts[-1][1].strip("[]{}")
+    is_list = not re.fullmatch(ONE_NUMBER, rewards) or re.search(
+        r"(?i)\brewards\b|^reward|\]$", text
     )
+    return bool(is_list and _NUMBERS.fullmatch(rewards))
 
 
-def _take_turns(runs: list[Run]) -> bool:
+def _take_turns(page: Page) -> bool:
     """Whether lines of names and lines of numbers alternate, perhaps after a title."""
-    runs = runs[len(runs) % 2 :]
-    return bool(runs) and all(
-        _count(run.tokens, (*(("number",) if index % 2 else NAMES), *SEPARATORS)) == len(run.tokens)
-        for index, run in enumerate(runs)
-    )
+    lines = page.lines[len(page.lines) % 2 :]
+    kinds = _NAMES, _NUMBERS
+    return bool(lines) and all(kinds[k % 2].fullmatch(line.steps) for k, line in enumerate(lines))
+
+
+def _in_halves(page: Page) -> list[tuple[Line, str, str]]:
+    """The lists, if all lines are like `A B | 1 2` or `A, B (1, 2)` and some have several steps."""
+    parts, is_shown = [], False
+    for line in page.lines:
+        halves = _THEN_NUMBERS.fullmatch(line.steps)
+        states, rewards = map(str.strip, filter(None, halves.groups())) if halves else ("", "")
+        if not (_NAMES.fullmatch(states) and _NUMBERS.fullmatch(rewards)):
+            return []
+        parts += [(line, "s", states), (line, "r", rewards)]
+        is_shown |= not re.fullmatch(ONE_NUMBER, rewards) and not re.fullmatch(r"\w+", states)
+    return parts if is_shown else []
 
 
 def reward_table(page: Page) -> Lists | None:
     """States alone, with a line such as `rewards: A=1, B=-2` that gives each state's reward."""
     reward_of: dict[str, str] = {}
     others = []
-    for run in page.runs:
-        if not (entries := _entries(run.tokens)):
-            others.append(run)
-        for entry in entries:
+    for line in page.lines:
+        if not (table := _REWARD_TABLE.fullmatch(line.steps)):
+            others.append(line)
+            continue
+        text = table[1] or table[2]
+        is_spaced = not has_separators(text) and text.count("=") + text.count(":") > 1
+        for entry in filter(None, cut(text, SPACE if is_spaced else "[,;]")):
             state, reward = _entry(entry)
             if not reward or reward_of.setdefault(state, reward) != reward:
-                problem = f"{quote(text_of(entry))} does not give a state its one reward"
-                raise ReadError(f"Line {run.line}: {problem}. Write rewards: A=1, B=-2.")
+                problem = f"{quote(entry)} does not give a state its one reward"
+                raise ReadError(f"Line {line.number}: {problem}. Write rewards: A=1, B=-2.")
     if not reward_of:
         return None
-    runs, found, remarks = [], [], []
-    for run in others:
-        at_spaces = clean_label(text_of(run.tokens)) not in reward_of
-        states = list(map(clean_label, _items(run, run.tokens, at_spaces)))
+    lines, found, remarks = [], [], []
+    for line in others:
+        between = "" if clean_label(line.steps) in reward_of else SPACE
+        states = list(map(clean_label, _items(line, line.steps, between)))
         if reward_of.keys().isdisjoint(states):
-            remarks.append(run)
+            remarks.append(line)
         else:
-            runs.append(run)
+            lines.append(line)
             found.append([cell for state in states for cell in (state, reward_of.get(state, ""))])
-    return replace(assemble(page, runs, found, remarks), width=2, marked_by="line")
+    return replace(assemble(page, lines, found, remarks), width=2, marked_by="line", open_line=0)
 
 
-def _entries(tokens: Piece) -> list[Piece]:
-    """The entries of `rewards: A=1, B=-2` or `R(A) = 1, R(B) = -2`, if the line is such."""
-    if len(tokens) < 3 or role_of(tokens[0].text) != "r":
-        return []
-    if tokens[1].kind in MARKS and len(tokens[0].text) > 1:
-        tokens = list(tokens[2].inner) if len(tokens) == 3 else tokens[2:]
-        if not _count(split(tokens, SEPARATORS)[0], MARKS):
-            return []
-    elif not tokens[1].inner or tokens[1].gap or tokens[2].kind != "=":
-        return []
-    if _count(tokens, (",", ";")) or _count(tokens, MARKS) == 1:
-        return list(filter(None, split(tokens, (",", ";"))))
-    return cut(tokens, ())
-
-
-def _entry(tokens: Piece) -> tuple[str, str]:
+def _entry(text: str) -> tuple[str, str]:
     """The state and the reward in `A=1`, `R(A) = 1` or `R(0, 1) = 1`."""
-    mark = max((at for at, token in enumerate(tokens) if token.kind in MARKS), default=0)
-    name: Sequence[Token] = tokens[:mark]
-    if len(name) == 2 and role_of(name[0].text) == "r" and name[1].inner:
-        name = name[1:] if _count(name[1].inner, (",",)) else name[1].inner
-    return (clean_label(field(name)), number_in(tokens[mark + 1 :])) if name else ("", "")
+    if not (entry := _ENTRY.fullmatch(text)):
+        return "", ""
+    state = entry[2] or (entry[1] if has_separators(entry[1][1:-1]) else entry[1][1:-1])
+    return clean_label(field(state)), field(entry[3])
 
 
-def _items(run: Run, tokens: Piece, at_spaces: bool) -> Fields:
-    """The items of a list, which arrows, semicolons, tabs, commas or else spaces separate."""
-    tokens = _without_trailing(tokens)
-    if len(tokens) == 1 and tokens[0].text[0] in "[{":
-        tokens = list(tokens[0].inner)
-    separators = next((s for s in (("arrow",), (";",), WALLS, (",",)) if _count(tokens, s)), ())
+def _items(line: Line, text: str, last_resort: str) -> Fields:
+    """The items of a list, which arrows, semicolons, tabs, commas or the last resort separate."""
+    if text.startswith(("[", "{")) and is_group(text):
+        text = text[1:-1]
+    separators = filter(None, [ARROW, ";", WALL, ",", last_resort])
+    parts = next((parts for each in separators if len(parts := cut(text, each)) > 1), [text])
     try:
-        pieces = (
-            split(tokens, separators)
-            if separators or not (at_spaces and tokens)
-            else cut(tokens, ())
-        )
-        if not all(pieces):
-            raise Misfit("a field is empty")
-        return list(map(field, pieces))
+        return list(map(field, parts))
     except Misfit as misfit:
-        raise Failure(run.line, misfit.problem) from None
-
-
-def _count(tokens: Sequence[Token], kinds: Sequence[str]) -> int:
-    return sum(token.kind in kinds for token in tokens)
-
-
-def _without_trailing(tokens: Piece) -> Piece:
-    end = len(tokens)
-    while end and tokens[end - 1].kind in (*SEPARATORS, "-", "--"):
-        end -= 1
-    return tokens[:end]
+        raise Failure(line.number, misfit.problem) from None

@@ -1,151 +1,179 @@
 """What every notation ends with: its fields as flat lists, if the rest of the page agrees."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mcfv.reading.formats.slides.counts import SOUNDS_LIKE_A_COUNT, UnclearCount
-from mcfv.reading.formats.slides.page import Page, Run
+from mcfv.reading.formats.slides.line import Line
+from mcfv.reading.formats.slides.page import Page
+from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
-from mcfv.reading.model import EXAMPLE, ReadError, quote
+from mcfv.reading.model import EXAMPLE, quote
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.arrays import as_text, strings
-from mcfv.reading.text.numbers import are_numbers
-from mcfv.reading.text.tokens import SEPARATORS, split, text_of
+from mcfv.reading.text.arrays import as_text, matches, strings
 from mcfv.reading.text.words import END
+from mcfv.spelling import NUMBER
 
 Fields = list[str]
 
 NO_REWARDS = "it has states but no rewards"
+_A_TASK = re.compile(r".*\?|.*\b[Vv]_?\w?\(.*|(?i:(?:compute|estimate|find|calculate) .*)")
+_WORD_LABEL = re.compile(r"[^\W\d_]{3}[^\d]*[:=] ?")
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _LIKE_A_LABEL = re.compile(r"[\d.]+ (?=\D)|.+: |[(\[][^,]*[)\]] ?(?=\w)")
 """`2.1 `, `Ann, 3: ` or `[first]`, before a name."""
-_BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
-_BEFORE_ITS_REWARD = re.compile(r"(?i).+ (reward)")
 _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
+_BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\)| (?i:reward))")
 _FIRST_EMOJI = "\U0001f000"
 
 
 class Failure(Exception):
     """The page is not in one notation. If all fail, the one that got furthest is shown."""
 
-    def __init__(
-        self, line: int, problem: str, reached: int = 0, has_read_all: bool = False
-    ) -> None:
+    def __init__(self, line: int, problem: str, reached: int = 0) -> None:
         super().__init__(f"Line {line}: {problem}. {EXAMPLE}")
-        self.progress = has_read_all, line, reached
+        self.progress = line, reached
 
 
-def assemble(page: Page, runs: list[Run], found: list[Fields], remarks: Sequence[Run]) -> Lists:
-    """The fields that were found in these runs, each list as often as its count says."""
+def assemble(page: Page, lines: list[Line], found: list[Fields], remarks: Sequence[Line]) -> Lists:
+    """The fields that were found on these lines, each list as often as its count says."""
     if not found:
-        raise Failure((remarks or page.runs)[0].line, NO_REWARDS)
-    repeats = np.array([run.repeats or 1 for run in runs])
+        raise Failure((remarks or page.lines)[0].number, NO_REWARDS, -2)
+    repeats = np.array([line.repeats or 1 for line in lines])
     lengths = np.array(list(map(len, found)))
     check_steps(int(repeats.astype(float) @ lengths), FIELDS_A_STEP // 2)
-    flat = [
-        cell
-        for times, fields in zip(repeats.tolist(), found, strict=True)
-        for cell in fields * times
-    ]
-    lines = np.repeat([run.line for run in runs], repeats)
-    cells = as_text(flat)
-    distinct = cells.unique()
-    states = set(strings(distinct)) if remarks else set()
-    sections = {run.section for run in runs} if remarks else set()
-    for run in remarks:
-        if run.line > runs[0].line and _is_about_the_line_above(run):
-            raise UnclearCount(text_of(run.tokens)).on_line(run.line)
-        is_an_episode = page.has_headings and run.section and run.section not in sections
-        if is_an_episode or run.line in lines or _begins_with_one_of(states, run):
-            raise Failure(
-                run.line, f"{quote(text_of(run.tokens))} has no reward, or is unlike the others"
-            )
-    _check_labels(page, runs, found, set(strings(distinct.filter(~are_numbers(distinct)))))
+    flat: Fields = []
+    for times, cells in zip(repeats.tolist(), found, strict=True):
+        flat += cells * times
+    numbers = np.repeat([line.number for line in lines], repeats)
+    lists = Lists(as_text(flat), lengths.repeat(repeats), lambda index: int(numbers[index]))
+    distinct = lists.cells.unique()
+    if remarks:
+        _check_are_remarks(remarks, page, lines, set(strings(distinct)))
 
-    lists = Lists(cells, lengths.repeat(repeats), lambda index: int(lines[index]))
-    lists.groups["blank"] = np.repeat([run.paragraph for run in runs], repeats)
-    if any(run.repeats for run in runs):
+    lists.groups["blank"] = np.repeat([line.paragraph for line in lines], repeats)
+    if any(line.repeats for line in lines):
         lists.marked_by = "line"
     elif page.has_headings:
-        lists.groups["runs"], lists.marked_by = np.array([run.section for run in runs]), "headings"
-    elif (np.diff(lines) == 0).any():  # semicolons may part steps, and lines episodes
-        lists.groups["runs"] = lines
-    if any(run.is_cut_off for run in runs):
-        lists.cut_off = np.repeat([run.is_cut_off for run in runs], repeats)
-    lists.loose = [(run.line, page.loose[run.line]) for run in runs if run.line in page.loose]
-    lists.left_out = [(run.line, text_of(run.tokens)) for run in remarks]
+        lists.groups["runs"] = np.array([line.section for line in lines])
+        lists.marked_by = "headings"
+    elif (np.diff(numbers) == 0).any():  # semicolons may part steps, and lines episodes
+        lists.groups["runs"] = numbers
+    if any(line.is_cut_off for line in lines):
+        lists.cut_off = np.repeat([line.is_cut_off for line in lines], repeats)
+    lists.open_line = page.open_line
+    lists.loose = [(line.number, line.steps) for line in lines if line.number in page.loose]
+    lists.left_out = [(line.number, line.steps) for line in remarks]
+    names = set(strings(distinct.filter(~matches(distinct, f"^{NUMBER}$"))))
+    lists.doubts = [
+        *page.doubts,
+        *_about_lines(page, lines, remarks),
+        *_about_names(page, lines, found, names),
+    ]
     return lists
 
 
-def _is_about_the_line_above(run: Run) -> bool:
-    """Whether a remark is like `same again` or `(x3)`."""
-    return len(run.tokens) < 5 and bool(SOUNDS_LIKE_A_COUNT.search(text_of(run.tokens)))
+def _check_are_remarks(
+    remarks: Sequence[Line], page: Page, lines: list[Line], states: set[str]
+) -> None:
+    """What looks like a remark may rather be an episode that lacks its rewards."""
+    sections, numbers = {line.section for line in lines}, {line.number for line in lines}
+    for line in remarks:
+        first_piece = ANY_SEPARATOR.split(line.steps, maxsplit=1)[0].strip()
+        words = re.findall(r"\w+", first_piece)
+        is_short = len(words) < 4 or words[1].isdigit()
+        begins_with_a_state = first_piece in states or (is_short and states & {*words[:1]})
+        fills_a_section = page.has_headings and line.section and line.section not in sections
+        if begins_with_a_state or fills_a_section or line.number in numbers:
+            problem = f"{quote(line.steps)} has no reward, or is unlike the others"
+            raise Failure(line.number, problem)
 
 
-def _begins_with_one_of(states: set[str], run: Run) -> bool:
-    """Whether what looks like a remark is rather an episode that lacks its rewards."""
-    first = split(run.tokens, SEPARATORS)[0]
-    is_no_sentence = len(first) < 4 or first[1].kind == "number"
-    begins_with_a_state = is_no_sentence and run.tokens[0].text in states
-    return (
-        begins_with_a_state
-        or text_of(first) in states
-        or any(t.kind == "arrow" for t in run.tokens)
-    )
+def _about_lines(page: Page, lines: list[Line], remarks: Sequence[Line]) -> Iterator[str]:
+    """Words that are not understood may be a count, and a labelled line may be no episode."""
+    unknown = dict(page.unknown_notes)
+    for line in remarks:
+        unknown.pop(line.number, None)
+        if not _is_harmless(line, is_first=line.number < lines[0].number):
+            unknown[line.number] = line.steps
+    for number, words in sorted(unknown.items()):
+        yield (
+            f"Line {number}: {quote(words)} is left out as a remark. If it says how often an "
+            "episode happened, write a count such as (x3) after that episode."
+        )
+    shares_a_heading = page.has_headings and len({line.section for line in lines}) < len(lines)
+    if shares_a_heading and any(line.repeats for line in lines):
+        yield "With counts, each line is read as an episode. If one has several lines, join them."
+    for line in () if _word_label(lines[0]) else filter(_word_label, lines):
+        yield (
+            f"Line {line.number}: {quote(_word_label(line))} is read as an episode like those "
+            "above it. If it is none, put # before it."
+        )
 
 
-def _check_labels(page: Page, runs: list[Run], found: list[Fields], names: set[str]) -> None:
-    """No state may hold what could be a label, unless it is in quotes."""
-    emoji = {prefix[0]: line for prefix, line in page.prefixes.items() if prefix >= _FIRST_EMOJI}
-    if len(emoji) > 1:  # bullets would all be the same
-        raise _could_be_both(emoji[min(emoji)], min(emoji))
-    doubts = _like_a_prefix(names, page) | _after_a_label(names, found) | _before_a_note(names)
-    doubts |= _after_a_terminal(names, found)
-    for run, fields in zip(runs, found, strict=True) if doubts else ():
-        quoted = {token.text[1:-1] for token in run.tokens if token.kind == "string"}
-        for name in fields[:-1]:
-            if name in doubts and name not in quoted:
-                raise _could_be_both(run.line, doubts[name])
+def _is_harmless(remark: Line, is_first: bool) -> bool:
+    """Whether it is a title or a task, and says nothing of how often an episode happened."""
+    is_known = is_first or _A_TASK.fullmatch(remark.steps)
+    return bool(is_known) and not re.search(r"\b(?:times|twice|thrice)\b", remark.steps)
+
+
+def _word_label(line: Line) -> str:
+    """A label such as `Answer:`, which neither numbers episodes nor counts them."""
+    has_one = line.prefixes and not (line.repeats or line.heading)
+    return line.prefixes[-1] if has_one and _WORD_LABEL.fullmatch(line.prefixes[-1]) else ""
+
+
+def _about_names(
+    page: Page, lines: list[Line], found: list[Fields], names: set[str]
+) -> Iterator[str]:
+    """A label may have been taken for part of a state, or part of a state for a label."""
+    labels = _like_a_prefix(names, page)
+    emoji = sorted(prefix for prefix in page.prefixes if prefix >= _FIRST_EMOJI)
+    for prefix in emoji if len(emoji) > 1 else sorted(set(labels.values())):  # bullets are alike
+        yield (
+            f"Line {page.prefixes[prefix]}: {quote(prefix)} is left out as a label. If it is part "
+            "of a state, put that state in quotes."
+        )
+    if any(re.search(r"^[^,;>→\t]* x \d+$", line.steps) for line in lines if "x" in names):
+        yield '"x" is read as a state. If it begins a count, write that as (x3).'
+    extras = _after_a_label(names, found) | _before_a_note(names)
+    for line, cells in zip(lines, found, strict=True) if extras else ():
+        for name in extras.keys() & cells[:-1]:
+            if f'"{name}"' not in line.steps and f"'{name}'" not in line.steps:
+                yield (
+                    f"Line {line.number}: {quote(name)} is read as one state. If "
+                    f"{quote(extras.pop(name))} is not part of it, remove that."
+                )
 
 
 def _like_a_prefix(names: set[str], page: Page) -> dict[str, str]:
     """The states that begin like what was taken off a line, each with that beginning."""
-    doubts = {}
+    starts = {}
     for size in {len(prefix) for prefix in page.prefixes}:
         for name in names:
             if (start := f"{name} "[:size]) in page.prefixes and start[-1] not in "-+*>":
-                doubts[name] = start
-    return doubts
+                starts[name] = start
+    return starts
 
 
 def _after_a_label(names: set[str], found: list[Fields]) -> dict[str, str]:
-    """The states with a link before another, as in `then B`, or with a label if they come first."""
+    """States such as `then B`, `end B`, or `Start at A` if that only ever comes first."""
     labels = {n: m[1] for n in names if (m := _AFTER_A_LABEL.fullmatch(n)) and m[2] in names}
     links = {name: label for name, label in labels.items() if _LINK.fullmatch(label)}
+    terminals = names.intersection(cells[-1] for cells in found)
+    links |= {
+        name: word for name in names - terminals if (word := name.partition(" ")[0]) in terminals
+    }
     labels |= {name: m[0] for name in names if (m := _LIKE_A_LABEL.match(name))}
-    inner = {cell for fields in found for cell in fields[1:]} if labels else set()
+    inner = {cell for cells in found for cell in cells[1:]} if labels else set()
     if any(map(_LIKE_A_LABEL.match, inner & labels.keys())):  # so states do look like that
         return links
     return links | {name: label for name, label in labels.items() if name not in inner}
 
 
-def _after_a_terminal(names: set[str], found: list[Fields]) -> dict[str, str]:
-    """The states such as `stop B` where lines end in `stop`: two episodes may share the line."""
-    terminals = names.intersection(fields[-1] for fields in found)
-    first_words = {name: name.partition(" ")[0] for name in names if " " in name}
-    return {name: word for name, word in first_words.items() if word in terminals}
-
-
 def _before_a_note(names: set[str]) -> dict[str, str]:
-    """The states that are another with a note, such as `A (start)`, or that end in `reward`."""
-    notes = {n: m[2] for n in names if (m := _BEFORE_A_NOTE.fullmatch(n)) and m[1] in names}
-    return notes | {n: m[1] for n in names if (m := _BEFORE_ITS_REWARD.fullmatch(n))}
-
-
-def _could_be_both(line: int, words: str) -> ReadError:
-    return ReadError(
-        f"Line {line}: {quote(words)} could be a label, or part of a state. "
-        "Remove the label, or put the state in quotes."
-    )
+    """States such as `A (start)`, `A*` or `A reward`, unless most states are like that."""
+    noted = {name: m for name in names if (m := _BEFORE_A_NOTE.fullmatch(name))}
+    is_usual = 2 * len(noted) > len(names)
+    return {n: m[2] for n, m in noted.items() if not is_usual or m[1] in names or "eward" in m[2]}

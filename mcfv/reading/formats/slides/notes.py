@@ -1,75 +1,118 @@
-"""What may follow a line's last step. Each rule says how many tokens it recognises there."""
+"""What may follow a line's last step. Each rule gives the note there and where it starts, or None.
+
+A note is only left out if it is of a known kind. Any other may be a count, so it is a doubt.
+"""
 
 import re
-from collections.abc import Sequence
 
-from mcfv.reading.formats.slides.counts import COUNT, ONLY_A_COUNT, UnclearCount
-from mcfv.reading.text.tokens import MARKS, SEPARATORS, Token, text_of
-from mcfv.reading.text.words import END, GAMMA, TOTAL
+from mcfv.reading.formats.slides.counts import COUNT, repeats_in
+from mcfv.reading.formats.slides.line import Line
+from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR, QUOTED
+from mcfv.reading.model import Job
+from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
 
-CUT_OFF = re.compile(r"(?i)cut|truncat|time ?(?:out|limit)|timed|incomplete|unfinished")
-FIGURE = re.compile(rf"{TOTAL}|G\w? ?=|(?i:length)|\d+ steps?$|{GAMMA}")
-"""A note that gives a number about the episode, and not a count of episodes."""
-_DASHES = ("-", "--")
-_WORDS = re.compile(r"[^\W\d_]{3}[^\d,()]*")
+Note = tuple[str, int]
 
+_CUT_OFF = re.compile(r"(?i)cut|truncat|time ?(?:out|limit)|timed|incomplete|unfinished")
+_ENDING = re.compile(
+    r"(?i)\D*\b(?:termina\w*|t|end\w*|done|fin\w*|absorb\w*|goal|stop\w*|exit\w*|over|complete\w*"
+    r"|wins?|won|los[est]s?|draw|success|fail\w*)\b\D*"
+)
+_FIGURE = re.compile(rf"{TOTAL}|G\w? ?=|(?i:length)|\d+ (?:time ?)?steps?$|{GAMMA}|{HEADING}$")
+"""A number about the episode that is no count of episodes."""
+_ANY_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS[1:])})\b|{COUNT.pattern}")
 
-def closing_note(tokens: Sequence[Token]) -> int:
-    if len(tokens) < 2 or tokens[-2].kind == "arrow":
-        return 0
-    return _in_brackets(tokens) or _figure(tokens) or _end_word(tokens) or _count(tokens)
-
-
-def _in_brackets(tokens: Sequence[Token]) -> int:
-    """`(terminal)`, `(x3)` or `(γ = 0.9)`. After a name, other words may be part of the name."""
-    before, last = tokens[-2:]
-    if not last.inner or before.kind in SEPARATORS or not (last.gap or before.kind == "number"):
-        return 0
-    note = text_of(last.inner)[:200]
-    is_known = re.match(END, note) or CUT_OFF.match(note) or FIGURE.match(note)
-    is_remark = _WORDS.fullmatch(note) and before.kind != "name"
-    return 1 if is_known or is_remark or COUNT.search(note) else 0
+_COMMENT = re.compile(rf"{QUOTED}|(?P<mark>(?:^%|(?:^|(?<= ))(?:#+|//))(?: |$))")
+_IN_BRACKETS = re.compile(r"(?:(?<=\d)|(?<=[^,;|\t>→]) )[(\[]([^()\[\]]+)[)\]]$")
+_A_FIELD = re.compile(r"(?i)[-+\d. /]+$|r ?[:=]|rewards?\b|.*,")
+_WITH_A_MARK = re.compile(r"(?:[,;|\t]|=>|->|→|(?<=\d)) ?((?:[A-Za-z]+ )?\w+ ?[:=] ?[-+\d./]+)$")
+_A_SUM = re.compile(r"(?<=\d) = [-+\d./]+$")
+_AFTER_A_DASH = re.compile(r"(?<=\d) --? ([^\W\d][\w ]+)$")
+_LIKE_A_STEP = re.compile(r"[xXnN] ?[:=]? ?\w+")
+_LONGEST = 100
 
 
-def _figure(tokens: Sequence[Token]) -> int:
-    """`Total: 3`, or `= 3` after a reward, unless steps are written that way too."""
-    if len(tokens) < 6 or tokens[-2].kind not in MARKS:
-        return 0
-    if any(token.kind in MARKS for token in tokens[:-2]):
-        return 0
-    if [token.kind for token in tokens[-3:]] == ["number", "=", "number"] and tokens[-2].gap:
-        return 2
-    if not FIGURE.match(text_of(tokens[-3:])):
-        return 0
-    if tokens[-4].kind in SEPARATORS:
-        return 4
-    return 3 if tokens[-4].kind == "number" else 0
+def take_comment(line: Line, job: Job) -> None:
+    """`#`, `//` and `%` begin a comment when they stand apart."""
+    if not (mark := next((m for m in _COMMENT.finditer(line.steps) if m["mark"]), None)):
+        return
+    text, line.steps = line.steps, line.steps[: mark.start()].rstrip()
+    words = text[mark.end() :][:1000]
+    if line.steps and (_ANY_NUMBER.search(words) or _CUT_OFF.match(words)):
+        understand(words, line, job)
+    else:
+        note_gamma(words, job)
+        is_like_steps = bool(re.search(r"[,;+-] ?\d|->|→", words)) and not _FIGURE.search(words)
+        job.leave_out(line.number, text[mark.start() :], could_be_steps=is_like_steps)
 
 
-def _end_word(tokens: Sequence[Token]) -> int:
-    """`- terminal`, after a reward."""
-    is_after_a_reward = (
-        len(tokens) > 3 and tokens[-3].kind == "number" and tokens[-2].kind in _DASHES
-    )
-    return 2 if is_after_a_reward and re.fullmatch(rf"{END}\w*", tokens[-1].text) else 0
+def take_closing(line: Line, job: Job) -> None:
+    while note := _in_brackets(line.steps) or _figure(line.steps) or _words(line.steps):
+        words, start = note
+        line.steps = line.steps[:start].rstrip()
+        understand(words.strip(), line, job)
 
 
-def _count(tokens: Sequence[Token]) -> int:
-    """`x3`, `× 3` or `seen twice`, with any dash before it. After a comma, `x3` is a state."""
-    if not COUNT.search(text_of(tokens[-2:])):
-        return 0
-    for size in range(min(len(tokens) - 1, 6), 0, -1):
-        before, first, text = tokens[-size - 1], tokens[-size], text_of(tokens[-size:])
-        if not ((first.gap or first.text == "×") and ONLY_A_COUNT.fullmatch(text)):
-            continue
-        could_be_a_step = re.fullmatch(r"[xXnN] ?[:=]? ?\w+", text)
-        if before.kind in (",", *_DASHES) and not could_be_a_step:
-            return size + 1
-        if before.kind in SEPARATORS or len(tokens) < size + 2 - bool(before.inner):
-            return 0
-        if could_be_a_step and not any(t.kind in (*SEPARATORS, "group") for t in tokens):
-            if text[0] == "x" and not any(token.text[0].islower() for token in tokens[:-size]):
-                raise UnclearCount(text)
-            return 0
-        return size
-    return 0
+def understand(note: str, line: Line, job: Job) -> None:
+    if repeats := repeats_in(note):
+        line.repeats = repeats
+    elif COUNT.search(note) or not is_known(note):
+        line.unknown_note = note
+    elif _CUT_OFF.match(note):
+        line.is_cut_off = True
+    else:
+        note_gamma(note, job)
+        job.leave_out(line.number, f"({note})", could_be_steps=False)
+
+
+def is_known(note: str) -> bool:
+    return bool(_CUT_OFF.match(note) or _ENDING.fullmatch(note) or _FIGURE.match(note))
+
+
+def _in_brackets(text: str) -> Note | None:
+    """`(terminal)` or `(x3)`. Brackets may also hold a reward or a step, or end states' names."""
+    if not text.endswith((")", "]")) or not (found := _at_the_end(_IN_BRACKETS, text)):
+        return None
+    note, before = found[1], text[: found.start()]
+    if _A_FIELD.match(note) and not (_FIGURE.match(note) or re.match(r"(?i)termina\w*,", note)):
+        return None
+    is_like_other_names = not before[-1].isdigit() and re.search(r"\w \([^\W\d]+\)", before)
+    is_part_of_a_name = is_like_other_names and not (is_known(note) or COUNT.search(note))
+    return None if is_part_of_a_name else (note, found.start())
+
+
+def _figure(text: str) -> Note | None:
+    """`Total: 3`, or `= 3` after a reward, unless steps are written with such marks too."""
+    marks = text.count(":") + text.count("=") - text.count("=>")
+    if marks != 1:
+        return None
+    if found := _at_the_end(_A_SUM, text):
+        return f"G{found[0]}", found.start()
+    found = _at_the_end(_WITH_A_MARK, text)
+    follows_a_step = found and re.search(r"\D.*\d", text[: found.start()][-_LONGEST:])
+    return (found[1], found.start()) if found and follows_a_step and is_known(found[1]) else None
+
+
+def _words(text: str) -> Note | None:
+    """`- terminal` after a reward, or a count such as `x3`, `× 3` or `seen twice`."""
+    if text[-1:].isalpha() and (found := _at_the_end(_AFTER_A_DASH, text)):
+        return found[1], found.start()
+    if not COUNT.search(" ".join(text[-_LONGEST:].rsplit(" ", 2)[-2:])):
+        return None
+    for start in range(max(len(text) - _LONGEST, 1), len(text)):
+        note, before = text[start:], text[:start].rstrip()
+        if (text[start - 1] == " " or note[0] == "×") and repeats_in(note):
+            if not _LIKE_A_STEP.fullmatch(note):
+                return note, len(before.rstrip(",- "))
+            return (note, start) if _can_precede_a_count(before) else None
+    return None
+
+
+def _can_precede_a_count(steps: str) -> bool:
+    """`x3` and `x 3` may be a state or a step: after a separator, or where only spaces separate."""
+    is_separated = steps.endswith((")", "]")) or ANY_SEPARATOR.search(steps)
+    return bool(is_separated) and not steps.endswith((*",;|\t>→", "\\to"))
+
+
+def _at_the_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return pattern.search(text, max(len(text) - _LONGEST, 1))

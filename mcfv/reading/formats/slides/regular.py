@@ -1,4 +1,4 @@
-"""Long texts that a program wrote: an episode a line, every step alike, and nothing else.
+"""Long texts that a program wrote: comments or γ, then an episode a line, every step alike.
 
 The parser reads the first steps. If their fields are simply their words, so are all the others.
 """
@@ -11,16 +11,18 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 
-from mcfv.reading.limits import FIELDS_A_STEP, check_steps
+from mcfv.reading.limits import FIELDS_A_STEP, HEAD, check_steps
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import as_text, changes, matches
+from mcfv.reading.text.words import GAMMA, HEADING
 from mcfv.spelling import NUMBER, UNSIGNED
 
 _NAME = r"[A-Za-z][A-Za-z0-9_]*|\(-?[0-9]+(?:, ?-?[0-9]+)+\)"
 _STATE = rf"(?:{_NAME}|[0-9]+)"
 _WORD = re.compile(f"{_NAME}|{NUMBER}")
-_HEADING = "Episode [0-9]+: "
+_HEADING, _ROW_NUMBER = "Episode [0-9]+: ", "[0-9]+[.)] "
+_TOP = re.compile(rf"(?:(?:# (?!\W*{HEADING}).*|{GAMMA}|)\n){{,{HEAD}}}")
 _WHOLE_STEPS = (
     rf"{_STATE} ?[+-]{UNSIGNED}",
     rf"{_STATE}: {NUMBER}",
@@ -33,7 +35,7 @@ _STEPS_AND_JOINTS = [
     *((joint.join([_STATE, NUMBER]), joint) for joint in (", ", ",", " ", "\t")),
     *((joint.join([_STATE, _STATE, NUMBER]), joint) for joint in (", ", ",")),
 ]
-_COULD_BE_A_REMARK = rf"^(?:{_HEADING})?(?:[A-Za-z_]{{3,}}|G\w*):? {NUMBER}$"
+_COULD_BE_A_REMARK = rf"^(?:{_HEADING}|{_ROW_NUMBER})?(?:[A-Za-z_]{{3,}}|G\w*):? {NUMBER}$"
 """A line such as `Total: 3` or `Page 2`, which only the parser can judge."""
 _FIRST = 50
 """How many lines the parser reads, and how many steps of each."""
@@ -43,16 +45,21 @@ _BATCH = 100_000
 
 def read(text: str, job: Job, parse: Callable[[str, Job], list[Lists]]) -> Lists | None:
     """What `parse` gives, several times faster, if the text is regular."""
-    lines = text.rstrip().split("\n")
+    top = found[0] if (found := _TOP.match(text)) else ""
+    lines = text[len(top) :].rstrip().split("\n")
     if not (firsts := _first_steps(lines)):
         return None
     try:
-        sample, *rivals = parse("\n".join(firsts), Job(job.options, lambda _: None))
+        readings = parse(top + "\n".join(firsts), Job(job.options, lambda _: None))
     except ReadError:
         return None
-    if rivals or _as_words(firsts, job).cells != sample.cells:
+    if len(readings) != 1 or readings[0].doubts or readings[0].left_out:
         return None
-    return replace(_as_words(lines, job), width=sample.width)
+    if _as_words(firsts, job).cells != (sample := readings[0]).cells:
+        return None
+    parse(top, job)  # for its γ, and to list it as left out
+    first_line = top.count("\n") + 1
+    return replace(_as_words(lines, job), width=sample.width, line=lambda k: first_line + k)
 
 
 def _first_steps(lines: list[str]) -> list[str]:
@@ -60,7 +67,7 @@ def _first_steps(lines: list[str]) -> list[str]:
     cells = as_text(lines)
     if matches(cells, _COULD_BE_A_REMARK).any():
         return []
-    for heading, (step, joint) in product(("", _HEADING), _STEPS_AND_JOINTS):
+    for heading, (step, joint) in product(("", _HEADING, _ROW_NUMBER), _STEPS_AND_JOINTS):
         for end in "", joint + _STATE:
             whole = f"^{heading}{step}(?:{joint}{step})*{end}$"
             if matches(cells[:1], whole).all() and matches(cells, whole).all():
@@ -71,6 +78,7 @@ def _first_steps(lines: list[str]) -> list[str]:
 
 def _as_words(lines: list[str], job: Job) -> Lists:
     has_headings = re.match(_HEADING, lines[0])
+    is_numbered = re.match(_ROW_NUMBER, lines[0])
     parts, lengths, numbers, done = [], [], [], 0
     batch: list[str] = []
     for index, line in enumerate(lines):
@@ -78,6 +86,8 @@ def _as_words(lines: list[str], job: Job) -> Lists:
         if has_headings:
             _, number, *words = words
             numbers.append(number)
+        elif is_numbered:
+            del words[0]
         batch += words
         lengths.append(len(words))
         if len(batch) > _BATCH:
@@ -86,7 +96,7 @@ def _as_words(lines: list[str], job: Job) -> Lists:
             parts.append(as_text(batch))
             batch = []
     cells = pa.concat_arrays([*parts, as_text(batch)])
-    lists = Lists(cells, np.array(lengths), lambda index: index + 1)
+    lists = Lists(cells, np.array(lengths), int)
     lists.groups["blank"] = np.zeros(len(lines), np.intp)
     if has_headings:
         lists.groups["runs"], lists.marked_by = changes(np.array(numbers)).cumsum(), "headings"

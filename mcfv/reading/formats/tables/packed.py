@@ -6,7 +6,7 @@ import numpy as np
 
 from mcfv.reading.formats import slides
 from mcfv.reading.formats.literals import steps as literals
-from mcfv.reading.formats.slides.counts import ONLY_A_COUNT
+from mcfv.reading.formats.slides.counts import repeats_in
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Found, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
@@ -86,7 +86,7 @@ def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
         if _holds_episodes(cells) and len(used) == 1:
             raise ReadError(f"{quote(name)} holds steps too. Keep the episodes in one column.")
         is_numbers = matches(cells, r"^\d+(?: ?[-–] ?\d+)?$")[is_episode].all()
-        if re.search(COUNT, name) or any(map(ONLY_A_COUNT.fullmatch, strings(cells[:1000]))):
+        if re.search(COUNT, name) or any(map(repeats_in, strings(cells[:1000]))):
             form = "{} (repeated {})"
         elif is_numbers and role_of(name) == "e":
             form = "Episode {1}: {0}"
