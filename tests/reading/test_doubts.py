@@ -45,6 +45,9 @@ PLACES = {
             for label in ("Episodes 2 or 3", "Episode 1 (A twice)", "5 patients", "x3")
         ),
         "A, 1, B, 2\nsame",
+        "A, 1, B, 2 (both games won)",
+        "A, 1, B, 2 (length 2 for 6 students)",
+        "A, 1, B, 2 (x2) (x3)",
         "A 1 B 2\nHome 10 A : C 0.5",
         "The first happened three times.\nA, 1, B, 2\nB, 3",
         "Home\nReward: 2\nC: 1, B: 2",

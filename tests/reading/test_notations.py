@@ -187,6 +187,8 @@ SEQUENCES = [
         "A, 1 -> B, -2\nB, 0.5",
         "A -> 1 -> B -> -2 -> end\nB -> 0.5 -> end",
         "A --1--> B ---2--> end\nB --0.5--> end",
+        "A --up, +1--> B --up, -2--> end\nB --up, 0.5--> end",
+        "A, 1, B, -2 (terminal, G = -1)\nB, 0.5 (the episode ends)",
         "A -[+1]-> B -[-2]-> T\nB --(0.5)--> T",
         "A -(left, 1)-> B -(up, -2)-> T\nB -(up, 0.5)-> T",
         "A, left, 1, B, up, -2, T\nB, up, 0.5, T",

@@ -39,7 +39,7 @@ _HAS_JOINTS = re.compile(rf",|{ARROW}")
 _EPISODE_AND_SCORE = re.compile(
     r"(?i)(?!.*(?:state|obs))\W*ep\w*\W+\d+\W+(?:[a-z]+[ _])?(?:reward|score|return)[ :=]+-?\d"
 )
-_UNCLEAR_DASH = re.compile(rf" -{AMOUNT}(?:-+>|→)|(?<!-)--{AMOUNT}(?= (?:{ARROW}))")
+_UNCLEAR_DASH = re.compile(rf"(?<![,-]) -{AMOUNT}(?:-+>|→)|(?<!-)--{AMOUNT}(?= (?:{ARROW}))")
 
 
 def read(text: str, job: Job) -> list[Lists]:

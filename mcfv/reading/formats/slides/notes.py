@@ -13,23 +13,29 @@ from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_ga
 
 Note = tuple[str, int]
 
-_CUT_OFF = re.compile(r"(?i)cut|truncat|time ?(?:out|limit)|timed|incomplete|unfinished")
-_ENDING = re.compile(
-    r"(?i)\D*\b(?:termina\w*|t|end\w*|done|fin\w*|absorb\w*|goal|stop\w*|exit\w*|over|complete\w*"
-    r"|wins?|won|los[est]s?|draw|success|fail\w*)\b\D*"
+_FILLER = r"the|a|an|episode|game|state|here|is|was|it|of|then|reached|reaches"
+_END = r"termina\w*|t|end\w*|done|final|finish\w*|absorb\w*|goal|stop\w*|exit\w*|over|complete\w*"
+_END += r"|wins?|won|los[est]s?|draw|success|fail\w*"
+_CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
+_CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_CUT})\b.*")
+_KNOWN = (
+    _CUT_OFF,
+    re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_END})(?: (?:{_FILLER}|{_END}))*[.!]?"),
+    re.compile(rf"(?:{TOTAL}[A-Za-z ]*|G_?\w?|(?i:length|steps)) ?[:=]?[-+\d./*×·=≈ ]+"),
+    re.compile(rf"\d+ (?:time ?)?steps?|{GAMMA}|{HEADING}"),
 )
-_FIGURE = re.compile(rf"{TOTAL}|G\w? ?=|(?i:length)|\d+ (?:time ?)?steps?$|{GAMMA}|{HEADING}$")
-"""A number about the episode that is no count of episodes."""
+"""How the episode ended, and numbers about it that are no count of episodes."""
 _ANY_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS[1:])})\b|{COUNT.pattern}")
 
 _COMMENT = re.compile(rf"{QUOTED}|(?P<mark>(?:^%|(?:^|(?<= ))(?:#+|//))(?: |$))")
 _IN_BRACKETS = re.compile(r"(?:(?<=\d)|(?<=[^,;|\t>→]) )[(\[]([^()\[\]]+)[)\]]$")
 _A_FIELD = re.compile(r"(?i)[-+\d. /]+$|r ?[:=]|rewards?\b|.*,")
+"""What brackets hold in `(1)`, `(r=1)`, `(rewards: 1)` and `(A, 1)`."""
 _WITH_A_MARK = re.compile(r"(?:[,;|\t]|=>|->|→|(?<=\d)) ?((?:[A-Za-z]+ )?\w+ ?[:=] ?[-+\d./]+)$")
 _A_SUM = re.compile(r"(?<=\d) = [-+\d./]+$")
 _AFTER_A_DASH = re.compile(r"(?<=\d) --? ([^\W\d][\w ]+)$")
 _LIKE_A_STEP = re.compile(r"[xXnN] ?[:=]? ?\w+")
-_LONGEST = 100
+_LONGEST, _MOST_IN_A_ROW = 100, 4
 
 
 def take_comment(line: Line, job: Job) -> None:
@@ -42,31 +48,37 @@ def take_comment(line: Line, job: Job) -> None:
         understand(words, line, job)
     else:
         note_gamma(words, job)
-        is_like_steps = bool(re.search(r"[,;+-] ?\d|->|→", words)) and not _FIGURE.search(words)
+        is_like_steps = bool(re.search(r"[,;+-] ?\d|->|→", words)) and not re.search(GAMMA, words)
         job.leave_out(line.number, text[mark.start() :], could_be_steps=is_like_steps)
 
 
 def take_closing(line: Line, job: Job) -> None:
-    while note := _in_brackets(line.steps) or _figure(line.steps) or _words(line.steps):
+    for _ in range(_MOST_IN_A_ROW):
+        if not (note := _in_brackets(line.steps) or _figure(line.steps) or _words(line.steps)):
+            return
         words, start = note
         line.steps = line.steps[:start].rstrip()
         understand(words.strip(), line, job)
 
 
 def understand(note: str, line: Line, job: Job) -> None:
-    if repeats := repeats_in(note):
+    if (repeats := repeats_in(note)) and line.repeats in (0, repeats):
         line.repeats = repeats
-    elif COUNT.search(note) or not is_known(note):
+    elif COUNT.search(note) or not _is_known(note):
         line.unknown_note = note
-    elif _CUT_OFF.match(note):
+    elif any(map(_CUT_OFF.match, _parts(note))):
         line.is_cut_off = True
     else:
         note_gamma(note, job)
         job.leave_out(line.number, f"({note})", could_be_steps=False)
 
 
-def is_known(note: str) -> bool:
-    return bool(_CUT_OFF.match(note) or _ENDING.fullmatch(note) or _FIGURE.match(note))
+def _is_known(note: str) -> bool:
+    return all(any(kind.fullmatch(part) for kind in _KNOWN) for part in _parts(note[:_LONGEST]))
+
+
+def _parts(note: str) -> list[str]:
+    return re.split("[,;] ", note)
 
 
 def _in_brackets(text: str) -> Note | None:
@@ -74,10 +86,10 @@ def _in_brackets(text: str) -> Note | None:
     if not text.endswith((")", "]")) or not (found := _at_the_end(_IN_BRACKETS, text)):
         return None
     note, before = found[1], text[: found.start()]
-    if _A_FIELD.match(note) and not (_FIGURE.match(note) or re.match(r"(?i)termina\w*,", note)):
+    if _A_FIELD.match(note) and not _is_known(note):
         return None
     is_like_other_names = not before[-1].isdigit() and re.search(r"\w \([^\W\d]+\)", before)
-    is_part_of_a_name = is_like_other_names and not (is_known(note) or COUNT.search(note))
+    is_part_of_a_name = is_like_other_names and not (_is_known(note) or COUNT.search(note))
     return None if is_part_of_a_name else (note, found.start())
 
 
@@ -90,7 +102,7 @@ def _figure(text: str) -> Note | None:
         return f"G{found[0]}", found.start()
     found = _at_the_end(_WITH_A_MARK, text)
     follows_a_step = found and re.search(r"\D.*\d", text[: found.start()][-_LONGEST:])
-    return (found[1], found.start()) if found and follows_a_step and is_known(found[1]) else None
+    return (found[1], found.start()) if found and follows_a_step and _is_known(found[1]) else None
 
 
 def _words(text: str) -> Note | None:
