@@ -8,8 +8,9 @@ import unicodedata
 
 UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = rf"[-+]?{UNSIGNED}"
+_HEADS = "→⟶⇒⟹↦⇨➔➙➜➝➞➡⭢⇝↝⇢\uf0e0"  # the last is PowerPoint's own
 # A shaft has a longest length, so that looking for arrows in a long rule of dashes stays linear.
-ARROW = r"-{1,20}>|={1,20}>|-{0,20}[→⟶⇒⟹↦⇨➔➙➜➝➞➡⭢⇝↝⇢]"
+ARROW = rf"-{{1,20}}>|={{1,20}}>|-{{0,20}}[{_HEADS}]"
 ARROW += r"|\\(?:to|mapsto|(?:[lL]ong)?[rR]ightarrow)\b"
 OPENING, CLOSING = "([{", ")]}"
 STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""

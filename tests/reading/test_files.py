@@ -86,6 +86,7 @@ def test_says_when_almost_every_state_is_seen_once():
         ("[(0, 1, 5)]", {"fields": "s,s,r"}, [[("(0, 1)", 5)]]),
         ("[[1, 2], [3, 4]]", {"fields": "r"}, [[("t0", 1), ("t1", 2)], [("t0", 3), ("t1", 4)]]),
         ("A, 0, B, 1, T, 2\nB, 0, T, 3", {"reward_on": "arrival"}, EPISODES),
+        ('way,pay\nA → B,"1, 2"\nB,3', {"state": "way", "reward": "pay"}, EPISODES),
         (TABLE, {"split": "file"}, [[("A", 1), ("B", 2), ("B", 3)]]),
         (TABLE, {"split": "line"}, [[("A", 1)], [("B", 2)], [("B", 3)]]),
         ("A,1\nB,2\n\nB,3", {"split": "blank"}, EPISODES),

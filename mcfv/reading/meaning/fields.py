@@ -11,7 +11,7 @@ from mcfv.reading.meaning import shapes
 from mcfv.reading.meaning.columns import TRANSITIONS
 from mcfv.reading.model import EXAMPLE, FIELD_ROLES, Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
-from mcfv.reading.text.arrays import each_matches, plain, positions
+from mcfv.reading.text.arrays import Text, each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
@@ -103,6 +103,8 @@ def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:
     """The shapes that lines of one length fit, if each is a step."""
     transitions = len(rows) - (1 if rows.starts is None else int(rows.starts.sum()))
     is_pure = all(len(set(are_numbers(column[:SAMPLE]))) == 1 for column in rows.columns[1:])
+    if any(map(_has_damaged_rewards, rows.columns[1:])):
+        return
     for letters in shapes.fitting(rows):
         rewards = rows.columns[letters.index("r")]
         if has_rivals:
@@ -113,6 +115,13 @@ def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:
             is_shown = is_pure or "n" in letters or "d" in letters
         if is_shown and (are_numbers(rewards) | blanks(rewards)).all():
             yield Fit(rows, letters)
+
+
+def _has_damaged_rewards(column: Text) -> bool:
+    """`2 (3)`, `-1 B`, or `1#` among numbers. Such a field is not one to skip."""
+    is_number = are_numbers(column)
+    begins_as_one = each_matches(column, r"^[-+]?[\d.]" if is_number.any() else r"^[-+]?[\d.]+ ")
+    return bool((begins_as_one & ~is_number).any())
 
 
 def _common_length(lists: Lists) -> int:

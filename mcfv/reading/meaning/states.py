@@ -48,9 +48,9 @@ def joined(parts: list[Steps], bins: int | None) -> Episodes:
 
 
 def near_twins(episodes: Episodes) -> str | None:
-    """A notice for two states that differ only in letter case or a final full stop."""
+    """A notice for two states that differ only in letter case or a full stop at one end."""
     names = as_text(episodes.labels)
-    codes = distinct(pc.utf8_rtrim(pc.utf8_lower(names), "."))[0]
+    codes = distinct(pc.utf8_trim(pc.utf8_lower(names), "."))[0]
     if not len(twins := np.flatnonzero(np.bincount(codes) > 1)):
         return None
     one, other = (quote(names[k]) for k in np.flatnonzero(codes == twins[0])[:2])

@@ -13,7 +13,14 @@ MARKUP = re.compile(r"[\\$`&]|\*\*|_\{")
 _LAYOUT = {"**", "`", "$", "&", r"\left", r"\right", r"\item", r"\hline", r"\quad", r"\qquad"}
 _LAYOUT |= {"\\" + symbol for symbol in "()[]\\,;:! "}
 _SHOWN_AS = {r"\langle": "(", r"\rangle": ")", r"\{": "(", r"\}": ")", r"\%": "%", r"\_": "_"}
-_SHOWN_AS |= {r"\gamma": "γ", r"\pi": "π", r"\times": "×", r"\cdot": "·", r"\approx": "≈"}
+_SHOWN_AS |= {
+    r"\gamma": "γ",
+    r"\pi": "π",
+    r"\times": "×",
+    r"\cdot": "·",
+    r"\approx": "≈",
+    r"\bot": "⊥",
+}
 _SHOWN_AS |= dict.fromkeys((r"\dots", r"\ldots", r"\cdots"), "...")
 _FONT = re.compile(r"\\(text\w*|math\w+|operatorname|emph|boxed|hat)")
 _FRACTION = re.compile(r"\\[dt]?frac")

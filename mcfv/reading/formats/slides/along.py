@@ -4,9 +4,9 @@ In `A, 1, B, 2` each piece is a field, and in `A+1 -> B+2` each is a whole step.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from mcfv.reading.formats.slides.line import Line
@@ -16,6 +16,7 @@ from mcfv.reading.formats.slides.pieces import (
     AMOUNT,
     IN_BRACKETS,
     REWARD,
+    SIGNS_OF_STEPS,
     Misfit,
     cut,
     field,
@@ -27,13 +28,13 @@ from mcfv.reading.formats.slides.pieces import (
 from mcfv.reading.limits import FIELDS_A_STEP, HEAD
 from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Lists
+from mcfv.reading.text.words import MOVE
 from mcfv.spelling import ARROW
 
 Split = Callable[[str], list[str]]
 """Cuts a line's steps into pieces, at one kind of separator."""
 
-_SIGNS_OF_STEPS = re.compile(rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d")
-_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|{IN_BRACKETS}|[:=] {REWARD})[^\d./]")
+_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|[:=] {REWARD})[^\d./]|.{IN_BRACKETS}.")
 _NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
 _NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
 _FIELD_NAME = re.compile(
@@ -51,11 +52,12 @@ class Form(NamedTuple):
     """The fields of a piece, or nothing if it is no such step."""
     width: int = 2
 
-    def fits(self, piece: str) -> bool:
-        try:
-            return bool(self.read(piece))
-        except Misfit:
-            return False
+
+def _fits(parse: Callable[..., Fields], *text: object) -> bool:
+    try:
+        return bool(parse(*text))
+    except Misfit:
+        return False
 
 
 def _state_and(reward: str) -> Form:
@@ -110,13 +112,13 @@ def whole_steps(form: Form, page: Page, split: Split, job: Job) -> Lists:
     lists = assemble(page, lines, found, remarks)
     lists.width, lists.doubts = form.width, lists.doubts + doubts
     for number, text in page.settings.items():
-        if form.fits(text):
+        if _fits(form.read, text):
             lists.doubts.append(
                 f"Line {number}: {quote(text)} is written like a step, but is left out. If it is "
                 "one, add -> end after it."
             )
     are_whole_numbers = all(cell.isdigit() for cells in found for cell in cells)
-    if form.fits("(0, 1)") and are_whole_numbers and not job.options.fields:
+    if _fits(form.read, "(0, 1)") and are_whole_numbers and not job.options.fields:
         lists.doubts.append(
             "The pairs are read as (state, reward). If they are states, add their rewards."
         )
@@ -147,7 +149,7 @@ def _could_be_terminal(piece: str, first_state: str) -> bool:
 def _why_no_step(piece: str, is_first: bool) -> str:
     if is_reward(field(piece)):
         return f"{quote(piece)} has no state"
-    if any(form.fits(piece) for form in FORMS):
+    if any(_fits(form.read, piece) for form in FORMS):
         return f"{quote(piece)} is not written like the other steps"
     advice = ". If rewards come on arriving, write A -(1)-> B" if is_first else ""
     return f"{quote(piece)} has no reward{advice}"
@@ -160,7 +162,7 @@ def _numbered_states(lines: list[Line], found: list[Fields]) -> list[str]:
     if len(states) == 1 and len(word := min(states)) > 2 and not has_plus:
         rewards = {reward for cells in found for reward in cells[1::2]}
         if len(rewards) > 1 and all(cells[-2] == word for cells in found):  # `Room 1 -> Room 2`
-            raise Failure(lines[0].number, f"{NO_REWARDS}, or rewards with no sign", 10**9)
+            raise Failure(lines[0].number, f"{NO_REWARDS}, or rewards with no sign", len(lines))
 
     stems = {state.rpartition(" ")[0] for state in states if state[-1:].isdigit()}
     doubts = []
@@ -185,13 +187,26 @@ def fields(page: Page, split: Split, job: Job) -> Lists:
     for line, cells in zip(lines[:100], found, strict=False):
         before_arrows = re.split(ARROW, outside_brackets(line.steps[:2000]))[:-1]
         if len(before_arrows) > 2 and sum(bool(is_reward(cell)) for cell in cells[:1000]) == 1:
-            raise Failure(line.number, "only one step has a reward. Write 0 for none", 10**9)
+            raise Failure(line.number, "only one step has a reward. Write 0 for none", len(lines))
         if before_arrows:
             steps = cut(line.steps[:2000], ARROW)[: len(before_arrows)]
             widths |= {len(split(f"{step}->")) for step in steps}
     lists = assemble(page, lines, found, remarks)
     lists.width = min(widths) if widths in ({2}, {3}) else 0  # as `0, 1 -> 4, 2` shows it
+    lists.doubts += islice(_two_word_states(lines[:100], found), 1)
     return lists
+
+
+def _two_word_states(lines: list[Line], found: list[Fields]) -> Iterator[str]:
+    """Where only spaces separate, `New York 5` looks the same as `Home walk 5`."""
+    for line, cells in zip(lines, found, strict=False):
+        for word, after in pairwise(cells[:100]):
+            are_words = word.isalpha() and len(word) > 2 and after.isalpha()
+            if are_words and f"{word} {after} " in line.steps and not re.fullmatch(MOVE, after):
+                yield (
+                    f"Line {line.number}: {quote(f'{word} {after}')} is read as a state and an "
+                    "action. If it is one state, put commas between the fields."
+                )
 
 
 def _fields(text: str, parts: list[str]) -> Fields:
@@ -206,10 +221,12 @@ def _fields(text: str, parts: list[str]) -> Fields:
         raise Misfit(misfit.problem, len(cells)) from None
     if any(map(is_reward, cells)):
         return cells
+    if len(cells) > 1 and re.fullmatch(IN_BRACKETS, cells[1]):  # as in `A -> (1) -> B`
+        return [cell[1:-1] if re.fullmatch(IN_BRACKETS, cell) else cell for cell in cells]
     for at, cell in enumerate(cells[1:], 1):
         if re.match(r"[-+]?\d", cell):
             raise Misfit(f"{quote(cell)} is not a number", at - 1)
-    could_be_steps = any(form.fits(part) for form in FORMS for part in parts[:9])
+    could_be_steps = any(_fits(form.read, part) for form in FORMS for part in parts[:9])
     raise Misfit(NO_REWARDS, -1 if could_be_steps else 0)
 
 
@@ -244,7 +261,7 @@ def _each_line(
     lines: list[Line] = []
     remarks: list[Line] = []
     found, size = [], 0
-    for line in page.lines:
+    for at, line in enumerate(page.lines):
         if (size := size + len(line.steps)) > 50_000:
             job.progress(0.4 + 0.3 * len(lines) / len(page.lines))
             size = 0
@@ -253,9 +270,13 @@ def _each_line(
             found.append(parse(line.steps, parts))
             lines.append(line)
         except Misfit as misfit:
-            is_remark = not _SIGNS_OF_STEPS.search(line.steps) and (lines or len(remarks) < HEAD)
+            is_remark = not SIGNS_OF_STEPS.search(line.steps) and (lines or len(remarks) < HEAD)
             if not (is_remark or _COLUMN_HEADS.fullmatch(line.steps)):
+                later = [each.steps for each in page.lines[at + 1 : at + 20]]
+                fits = sum(_fits(parse, text, split(text)) for text in later if len(text) < 500)
                 reached = -2 if any(map(has_separators, parts[:50])) else misfit.reached
-                raise Failure(line.number, misfit.problem, reached) from None
+                advice = ". If it is a remark, put # before it" if fits and not lines else ""
+                problem = misfit.problem + advice
+                raise Failure(line.number, problem, len(lines) + fits, reached) from None
             remarks.append(line)
     return lines, found, remarks

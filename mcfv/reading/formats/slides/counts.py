@@ -10,7 +10,9 @@ _EPISODES = rf"(?:{EPISODE}s|trajectories)"
 _TIMES = r"[x×*]|times|time$|copies|-?mal|fois|veces|vezes|volte|[次回]"
 _BEFORE_A_UNIT = rf"\b({_N}) ?(?:{_TIMES}|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
 _AFTER_A_SIGN = rf"(?:\bx|[×*]|\b(?:repeat\w*|times|count|n) ?[:=]?) ?({_N})\b"
-_FILLER = r"this|the|next|last|other|one|it|in|episode|is|was|seen|observed|appears|repeat\w*"
+_FILLER = (
+    r"this|the|following|next|last|other|one|it|in|episode|is|was|seen|observed|appears|repeat\w*"
+)
 _FILLER += r"|occur\w*|happen\w*"
 
 COUNT = re.compile(rf"(?i:{_BEFORE_A_UNIT}|{_AFTER_A_SIGN}|\b(once|twice|thrice)\b)")

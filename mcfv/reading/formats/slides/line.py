@@ -16,6 +16,8 @@ class Line:
     repeats: int = 0
     """How many episodes it stands for, if it says."""
     is_cut_off: bool = False
+    may_run_on: bool = False
+    """Whether the text leaves it open if the next line carries this one on."""
     unknown_note: str = ""
     """Words beside the steps that are of no known kind, and so may be a count."""
     section: int = 0

@@ -7,12 +7,12 @@ import numpy as np
 
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.page import Page
-from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR
+from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR, SIGNS_OF_STEPS
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import EXAMPLE, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import as_text, matches, strings
-from mcfv.reading.text.words import END
+from mcfv.reading.text.words import END, MOVE
 from mcfv.spelling import NUMBER
 
 Fields = list[str]
@@ -24,22 +24,27 @@ _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _LIKE_A_LABEL = re.compile(r"[\d.]+ (?=\D)|.+: |[(\[][^,]*[)\]] ?(?=\w)")
 """`2.1 `, `Ann, 3: ` or `[first]`, before a name."""
 _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
-_BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\)| (?i:reward))")
+_BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
+_BEFORE_ITS_REWARD = re.compile(r".+ (r|[rR]eward)")
+_BEFORE_A_MOVE = re.compile(rf".+[ (]({MOVE})\)?")
 _FIRST_EMOJI = "\U0001f000"
 
 
 class Failure(Exception):
-    """The page is not in one notation. If all fail, the one that got furthest is shown."""
+    """The page is not in one notation. If all fail, the one that fits best is shown.
 
-    def __init__(self, line: int, problem: str, reached: int = 0) -> None:
+    That is the one that `fits` the most lines, and then `reached` the most pieces of this one.
+    """
+
+    def __init__(self, line: int, problem: str, fits: int = 0, reached: int = 0) -> None:
         super().__init__(f"Line {line}: {problem}. {EXAMPLE}")
-        self.progress = line, reached
+        self.progress = fits, reached
 
 
 def assemble(page: Page, lines: list[Line], found: list[Fields], remarks: Sequence[Line]) -> Lists:
     """The fields that were found on these lines, each list as often as its count says."""
     if not found:
-        raise Failure((remarks or page.lines)[0].number, NO_REWARDS, -2)
+        raise Failure((remarks or page.lines)[0].number, NO_REWARDS, reached=-2)
     repeats = np.array([line.repeats or 1 for line in lines])
     lengths = np.array(list(map(len, found)))
     check_steps(int(repeats.astype(float) @ lengths), FIELDS_A_STEP // 2)
@@ -62,7 +67,7 @@ def assemble(page: Page, lines: list[Line], found: list[Fields], remarks: Sequen
         lists.groups["runs"] = numbers
     if any(line.is_cut_off for line in lines):
         lists.cut_off = np.repeat([line.is_cut_off for line in lines], repeats)
-    lists.open_line = page.open_line
+    lists.open_line = next((line.number for line in lines if line.may_run_on), 0)
     lists.loose = [(line.number, line.steps) for line in lines if line.number in page.loose]
     lists.left_out = [(line.number, line.steps) for line in remarks]
     names = set(strings(distinct.filter(~matches(distinct, f"^{NUMBER}$"))))
@@ -87,7 +92,7 @@ def _check_are_remarks(
         fills_a_section = page.has_headings and line.section and line.section not in sections
         if begins_with_a_state or fills_a_section or line.number in numbers:
             problem = f"{quote(line.steps)} has no reward, or is unlike the others"
-            raise Failure(line.number, problem)
+            raise Failure(line.number, problem, len(lines))
 
 
 def _about_lines(page: Page, lines: list[Line], remarks: Sequence[Line]) -> Iterator[str]:
@@ -114,7 +119,8 @@ def _about_lines(page: Page, lines: list[Line], remarks: Sequence[Line]) -> Iter
 
 def _is_harmless(remark: Line, is_first: bool) -> bool:
     """Whether it is a title or a task, and says nothing of how often an episode happened."""
-    is_known = is_first or _A_TASK.fullmatch(remark.steps)
+    is_a_title = is_first and not SIGNS_OF_STEPS.search(remark.steps)
+    is_known = is_a_title or _A_TASK.fullmatch(remark.steps)
     return bool(is_known) and not re.search(r"\b(?:times|twice|thrice)\b", remark.steps)
 
 
@@ -173,7 +179,10 @@ def _after_a_label(names: set[str], found: list[Fields]) -> dict[str, str]:
 
 
 def _before_a_note(names: set[str]) -> dict[str, str]:
-    """States such as `A (start)`, `A*` or `A reward`, unless most states are like that."""
+    """States such as `A reward`, `A left` beside `B up`, or `A (start)` among plain ones."""
     noted = {name: m for name in names if (m := _BEFORE_A_NOTE.fullmatch(name))}
     is_usual = 2 * len(noted) > len(names)
-    return {n: m[2] for n, m in noted.items() if not is_usual or m[1] in names or "eward" in m[2]}
+    notes = {name: m[2] for name, m in noted.items() if not is_usual or m[1] in names}
+    moves = {name: m[1] for name in names if (m := _BEFORE_A_MOVE.fullmatch(name))}
+    notes |= moves if len(set(moves.values())) > 1 else {}
+    return notes | {name: m[1] for name in names if (m := _BEFORE_ITS_REWARD.fullmatch(name))}

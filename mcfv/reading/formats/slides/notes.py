@@ -7,7 +7,7 @@ import re
 
 from mcfv.reading.formats.slides.counts import COUNT, repeats_in
 from mcfv.reading.formats.slides.line import Line
-from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR, QUOTED
+from mcfv.reading.formats.slides.pieces import QUOTED, SIGNS_OF_STEPS, has_separators
 from mcfv.reading.model import Job
 from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
 
@@ -27,7 +27,7 @@ _KNOWN = (
 """How the episode ended, and numbers about it that are no count of episodes."""
 _ANY_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS[1:])})\b|{COUNT.pattern}")
 
-_COMMENT = re.compile(rf"{QUOTED}|(?P<mark>(?:^%|(?:^|(?<= ))(?:#+|//))(?: |$))")
+_COMMENT = re.compile(rf"{QUOTED}|(?P<mark>(?:^%|(?:^|(?<= ))(?:#+|//))(?: |$)|(?<= )% (?=\w\w))")
 _IN_BRACKETS = re.compile(r"(?:(?<=\d)|(?<=[^,;|\t>→]) )[(\[]([^()\[\]]+)[)\]]$")
 _A_FIELD = re.compile(r"(?i)[-+\d. /]+$|r ?[:=]|rewards?\b|.*,")
 """What brackets hold in `(1)`, `(r=1)`, `(rewards: 1)` and `(A, 1)`."""
@@ -48,7 +48,7 @@ def take_comment(line: Line, job: Job) -> None:
         understand(words, line, job)
     else:
         note_gamma(words, job)
-        is_like_steps = bool(re.search(r"[,;+-] ?\d|->|→", words)) and not re.search(GAMMA, words)
+        is_like_steps = bool(SIGNS_OF_STEPS.search(words, 1)) and not re.search(GAMMA, words)
         job.leave_out(line.number, text[mark.start() :], could_be_steps=is_like_steps)
 
 
@@ -98,7 +98,7 @@ def _figure(text: str) -> Note | None:
     marks = text.count(":") + text.count("=") - text.count("=>")
     if marks != 1:
         return None
-    if found := _at_the_end(_A_SUM, text):
+    if (found := _at_the_end(_A_SUM, text)) and has_separators(text):
         return f"G{found[0]}", found.start()
     found = _at_the_end(_WITH_A_MARK, text)
     follows_a_step = found and re.search(r"\D.*\d", text[: found.start()][-_LONGEST:])
@@ -122,8 +122,8 @@ def _words(text: str) -> Note | None:
 
 def _can_precede_a_count(steps: str) -> bool:
     """`x3` and `x 3` may be a state or a step: after a separator, or where only spaces separate."""
-    is_separated = steps.endswith((")", "]")) or ANY_SEPARATOR.search(steps)
-    return bool(is_separated) and not steps.endswith((*",;|\t>→", "\\to"))
+    is_separated = steps.endswith((")", "]")) or has_separators(steps)
+    return is_separated and not steps.endswith((*",;|\t>→", "\\to"))
 
 
 def _at_the_end(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

@@ -14,7 +14,8 @@ from mcfv.spelling import ARROW, NUMBER, keyboard
 
 _BREAK = re.compile(r"[ \t,;]*|```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
 _QUOTED_CELL = re.compile(r'"[^"]*,[^"]*"')
-_MARKDOWN_HEADING = re.compile(rf"#+ (?=\**{HEADING})")
+_FRAMED_HEADING = re.compile(rf"(?:#+ |[-=]{{2,}} ?)({HEADING}.*?)(?: ?(?:[-=]{{2,20}}|#{{1,9}}))?")
+"""`## Episode 1` or `=== Episode 1 ===`."""
 _PAIRED_BRACKETS = re.compile(rf"""(?:[^()\[\]{{}}"']++|{GROUP}|{QUOTED}|["'])*+""")
 
 _TITLE = re.compile(
@@ -37,8 +38,6 @@ class Page:
     lines: list[Line] = field(default_factory=list)
     """Those that may hold steps."""
     has_headings: bool = False
-    open_line: int = 0
-    """The first line that may or may not run on to the next."""
     prefixes: dict[str, int] = field(default_factory=dict)
     """What was taken off the start of lines, and where. No state may begin like that."""
     settings: dict[int, str] = field(default_factory=dict)
@@ -79,7 +78,7 @@ def read_page(text: str, job: Job) -> Page:
             wraps.join(above.line, line)
         else:
             if above and runs_on is None:
-                page.open_line = page.open_line or page.lines[-1].number
+                above.line.may_run_on = True
             page.lines.append(line)
             above = wraps.Above(line, source)
     _apply_to_lines_below(bare, page, job)
@@ -95,10 +94,10 @@ def _parse(source: str, number: int, job: Job) -> Line:
         text = text[1:-1]
     if has_markup := MARKUP.search(text):
         text = text_of(without_layout(tokenise(text)))
+    if framed := _FRAMED_HEADING.fullmatch(text):
+        text = framed[1]
     line = Line(number, re.sub("  +", " ", text) if "  " in text else text)
-    if "#" in text or "//" in text or text.startswith("%"):
-        if hashes := _MARKDOWN_HEADING.match(line.steps):
-            line.steps = line.steps[hashes.end() :]
+    if "#" in text or "//" in text or "%" in text:
         notes.take_comment(line, job)
     prefixes.take_bullets(line)
     try:

@@ -39,13 +39,17 @@ SEMICOLON = ";"
 SPACE = rf" (?=[^\W\d])|(?<![:=])(?<! [-+]) (?![-+] |[:=]|{IN_BRACKETS})"
 """But not within a reward such as `: 1` or ` - 1`, nor before it or `(1)`."""
 ANY_SEPARATOR = re.compile(rf"[,;\t|]|{ARROW}")
+SIGNS_OF_STEPS = re.compile(
+    rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d|: \d+,? \S+: -?\d"
+)
+"""An arrow, or a number where a state or a reward could stand."""
 
 is_reward = re.compile(REWARD).fullmatch
 is_group = re.compile(GROUP).fullmatch
 _IS_QUOTED = re.compile(STRING).fullmatch
 _ENCLOSED = re.compile(rf"{QUOTED}|(?!{IN_BRACKETS}){GROUP}")
 _NOT_IN_A_NAME = (
-    (re.compile(r"[\d)] ?>|^>(?!\d)| > "), '">" in {} is not an arrow. Write ->'),
+    (re.compile(r"[\d)] ?>|^>(?!\d)|> "), '">" in {} is not an arrow. Write ->'),
     (re.compile(rf"[,;\t]|\| | \||{ARROW}"), "{} mixes separators, or has no header"),
     (
         re.compile(rf".(?:[-+] ?{AMOUNT} |{IN_BRACKETS}[ -])."),

@@ -15,20 +15,21 @@ _STATE = rf"(?:{_NAME}|\d)"
 _LETTERING = r"(?:\d+|[a-zA-Z]|[ivx]+|[IVX]+)"
 _BULLETS = (
     rf"(?:[-*+>•●○◦▪■‣·]|--)[ \t|]+(?![,;]|{ARROW})",
-    r"o\t",
+    r"o(?:\t| (?=[A-Z]))",  # as Word has it
     rf"(?!{ARROW})(?:[^\w\0-\x7f]|[①-⓿❶-➓])[ \t|]*(?={_NAME})",  # any unusual symbol
-    rf"(?:{_LETTERING}[.)]|[(\[]{_LETTERING}[)\]]|#\d+)[ \t|]+(?![-+,;:=]|{ARROW})",
+    rf"(?:{_LETTERING}[.)]|[(\[]{_LETTERING}[)\]])[ \t|]+(?![-+,;:=]|{ARROW})",
     rf"(?:\d+[.)]|[(\[]?{_LETTERING}[)\]])(?={_NAME})",
-    rf"\d+ - (?={_NAME})",
+    rf"(?:\d+ - |#\d+[ \t|]+)(?={_NAME})(?!{IN_BRACKETS})",
 )
 _BULLET = re.compile("|".join(_BULLETS))
 _COUNT = re.compile(rf"(\(?{COUNT.pattern}\)?)(?: of| with)? ?(?={_NAME})")
 _LABEL = re.compile(rf"((?:(?!{ARROW})[^:=;+\t|]){{1,80}}?) ?([:=])(?!=*>)[ \t|]*")
 _HEADING = re.compile(HEADING)
+_NOTED_HEADING = rf"{HEADING}(?: \([^()]*[^\W\d][^()]*\))?"
 _UNMARKED_HEADING = re.compile(
-    rf"({HEADING}(?: \([^()]*[^\W\d][^()]*\))?|(?=[^\W\d]){RANGE.pattern})\.?$"  # alone on its line
+    rf"({_NOTED_HEADING}|(?=(?i:ep|[a-z]+s )){RANGE.pattern})\.?$"  # alone on its line
     rf"|({HEADING})(?: --? |\. | ?[\t|][ \t|]*)(?={_NAME})"
-    rf"|((?i:episode|ep\.) ?\d+) (?=[^\W\d][^:=]*$)"
+    rf"|((?i:episode|ep\.) ?\d+);? (?=[^\W\d][^:=]*$)"
 )
 _WORDS_AND_A_NUMBER = re.compile(r"[^\d,()\[\]]*(?<!-)[\d.]*\w*")
 _NUMBER = re.compile(r"[-+]? ?[\d./]+")
@@ -128,7 +129,7 @@ def _understand(label: str, line: Line, job: Job) -> None:
     elif not line.steps:
         line.steps = line.prefixes.pop()  # with nothing after it, it is a remark or a state
         return
-    elif COUNT.search(label) or (label[0].isdigit() and " " in label):
+    elif COUNT.search(label.partition("(")[0]) or (label[0].isdigit() and " " in label):
         name = None  # as in `5 patients`
-    if note := label[name.end() if name else 0 :].strip(" (),-"):
-        notes.understand(note, line, job)
+    if rest := label[name.end() if name else 0 :]:
+        notes.understand(rest.strip(" (),-") or label, line, job)

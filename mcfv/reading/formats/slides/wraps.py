@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mcfv.reading.formats.slides.line import Line
+from mcfv.reading.formats.slides.pieces import WALL
 from mcfv.reading.model import Job
 from mcfv.spelling import ARROW
 
@@ -32,14 +33,13 @@ def marks_ends(text: str) -> bool:
 def runs_on(above: Above, line: Line, source: str, marks_ends: bool, job: Job) -> bool | None:
     """Whether this line carries on the one above, or None if the text leaves that open."""
     before = above.line
-    has_own_prefix = any(prefix != "> " for prefix in line.prefixes)  # not a quotation's
-    if has_own_prefix or before.repeats or before.is_cut_off:
+    if _is_labelled(line) or before.repeats or before.is_cut_off:
         return False
     if _ARROW.match(line.steps):
         return not _ARROW.match(before.steps)  # else the arrows are bullets
     joint = _open_end(before.last)
     lacks_end = marks_ends and before.last[-1] in "0123456789)]" and not line.repeats
-    could_run_on = joint or before.prefixes or lacks_end
+    could_run_on = joint or _is_labelled(before) or lacks_end
     if not could_run_on or job.options.split == "line" or _LISTS_A_FIELD.match(source):
         return False
 
@@ -49,6 +49,10 @@ def runs_on(above: Above, line: Line, source: str, marks_ends: bool, job: Job) -
     if is_shown or job.options.split == "wrapped":
         return True
     return False if ends_alike else None
+
+
+def _is_labelled(line: Line) -> bool:
+    return any(prefix != "> " for prefix in line.prefixes)  # each line of a quotation has that
 
 
 def _open_end(steps: str) -> str:
@@ -63,13 +67,15 @@ def _indent(source: str) -> int:
 
 
 def join(first: Line, line: Line) -> None:
-    """Add a line to the one that it carries on, with one comma or arrow where they meet."""
+    """Add a line to the one that it carries on, with one separator where they meet."""
     text = line.steps
     ends_open, starts_open = _open_end(first.last), _JOINT.match(text)
     if ends_open and starts_open:
         text = text[starts_open.end() :]
     elif not (ends_open or starts_open) and _JOINT.search(first.steps):
         text = f", {text}"
+    elif not (ends_open or starts_open) and re.search(WALL, first.steps):
+        text = f"| {text}"
     first.more += filter(None, [text.strip()])
     first.repeats, first.is_cut_off = line.repeats, line.is_cut_off
 

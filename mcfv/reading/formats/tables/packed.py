@@ -8,7 +8,7 @@ from mcfv.reading.formats import slides
 from mcfv.reading.formats.literals import steps as literals
 from mcfv.reading.formats.slides.counts import repeats_in
 from mcfv.reading.model import Job, ReadError, quote
-from mcfv.reading.rows import Found, Rows
+from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
 from mcfv.reading.text.words import COUNT, TOTAL, role_of
 from mcfv.spelling import ARROW, NUMBER
@@ -68,15 +68,19 @@ def _parallel_lists(rows: Rows, roles: list[str | None], job: Job) -> Found:
         )
         objects = ["{" + ", ".join(row) + "}" for row in zip(*cells, strict=True)]
         return literals.read(_as_lines(rows, objects).encode(), job)
-    if "s" not in roles:
+    paths = [k for k, column in enumerate(rows.columns) if _holds(column, ARROW)]
+    if "s" not in roles and len(paths) != 1:
         return rows
-    used = [roles.index("s"), roles.index("r")]
+    used = [roles.index("s") if "s" in roles else paths[0], roles.index("r")]
     pairs = zip(*(strings(trim(rows.columns[k])) for k in used), strict=True)
     texts = [f"states: {s} rewards: {r}" if re.search(r"\d", r) else "" for s, r in pairs]
-    return _sequences(rows, texts, set(used), job)
+    found = _sequences(rows, texts, set(used), job)
+    for each in found if job.options.state or job.options.reward else ():
+        each.names = [rows.headings[k] if roles[k] else "state" for k in used]
+    return found
 
 
-def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> Found:
+def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> list[Lists]:
     """Episodes as slides write them. Of the other columns, only ids and counts matter."""
     is_episode = np.array([bool(re.search(r"\w", text)) for text in texts])
     for k, name in enumerate(rows.names or ()):
