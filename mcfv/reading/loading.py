@@ -138,6 +138,7 @@ def load(
         shown(preview) or _NO_ROWS,
         tuple(place + text for place, job in jobs for text in job.left_out),
         doubted,
+        tuple(text for _, job in jobs for text in job.totals),
     )
 
 

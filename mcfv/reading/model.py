@@ -167,6 +167,8 @@ class Reading:
     """The first of the lines and notes that are not steps, each with its place."""
     doubts: tuple[str, ...]
     """The first of the doubts that were accepted."""
+    totals: tuple[str, ...]
+    """The first of the possible totals and remarks that the option `totals` decided on."""
 
 
 class ReadError(EpisodeError):
@@ -192,6 +194,7 @@ class Job:
     gammas: set[float] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    totals: list[str] = field(default_factory=list)
     unsure_lines: list[tuple[int, str]] = field(default_factory=list)
     preview: Preview | None = None
 
@@ -220,6 +223,12 @@ class Job:
             self.left_out.append(f"Line {line}: {str(text).strip()[:200]}")
         if could_be_steps:
             self.unsure_lines.append((int(line), str(text)[:200]))
+
+    def leave_out_as_told(self, line: int, text: str) -> None:
+        """Record what would be a step, but for `totals="rows"`."""
+        self.leave_out(line, text, could_be_steps=False)
+        if len(self.totals) < _MOST_LISTED:
+            self.totals.append(text)
 
     def all_notices(self) -> list[str]:
         notices = list(dict.fromkeys(self.doubts + self.notices))

@@ -37,7 +37,7 @@ class Rows:
     unit: str = "Line"
     """What `line` counts."""
     titles: Sequence[Sequence[str]] = ()
-    """The rows above a table's header."""
+    """The rows above a table's header, or the first rows of a sheet that has none."""
     is_hidden: bool = False
     has_formulas: bool = False
 

@@ -81,3 +81,19 @@ def test_accepting_a_doubt_outlasts_an_edit_but_does_not_cover_a_new_doubt(app):
     assert "V[B]=3" in page.set("Your episodes", "A+1 -> B3\nB+2\nB+4").summary
     assert "Read it as it stands" in page.set("Your episodes", "A+1 -> B4\nB+2\nB+4").text
     assert "V[A]=1" in page.click("Choose").summary
+
+
+def test_leaving_out_a_remark_does_not_leave_out_a_line_that_is_added_later(app):
+    text = "Study 2 Exam 10\nSlide 14"
+    page = app(gamma="1", source="paste").set("Your episodes", text).click("Choose")
+    assert page.set("Your episodes", f"{text}\nExam 4").summary == "V[Exam]=7.0, V[Study]=12.0"
+    assert 'The same goes for "Sleep 3"' in page.set("Your episodes", f"{text}\nSleep 3").text
+
+
+def test_rewards_on_arrival_and_fields_do_not_carry_over_to_other_episodes(app):
+    page = app(gamma="1", source="paste", reward_on="arrival").set("Your episodes", "A, 0, B, 1")
+    assert page.summary == "V[A]=1.0"
+    assert page.set("Your episodes", TABLE).summary == "V[A]=3.0, V[B]=2.5"
+    page = app(gamma="1", source="paste", fields="e,s,r").set("Your episodes", "1,A,1\n1,B,2")
+    assert page.summary == "V[A]=3.0, V[B]=2.0"
+    assert page.set("Your episodes", "A,left,1,B,up,5").summary == "V[A]=6.0, V[B]=5.0"

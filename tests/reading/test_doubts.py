@@ -1,5 +1,7 @@
 """What may mean something else gives no episodes until the user has accepted how it was read."""
 
+from dataclasses import replace
+
 import pytest
 
 from mcfv.reading import Ambiguous, Options, load
@@ -17,7 +19,9 @@ DOUBTS = [
     ("A, 1, B, 2\nBarto, 2018", "If it is a remark", [[("A", 1), ("B", 2)], [("Barto", 2018)]]),
     ("gamma, 0.9\nA, 1, B, 2", "If it gives γ", [[("gamma", 0.9)], [("A", 1), ("B", 2)]]),
     ("ep,s,r\n1,A,1\n11,B,2\n2,B,3", 'Line 3: "11"', [[("A", 1)], [("B", 2)], [("B", 3)]]),
-    ("A+1 -> B3\nB+2", "lost its sign", [[("A", 1)], [("B", 2)]]),
+    ("A+1 -> B3\nB+2 -> A2", '"B3".*"A2"', [[("A", 1)], [("B", 2)]]),
+    ("A - 1, B - 2\nB - 0", "read as a minus", [[("A", -1), ("B", -2)], [("B", 0)]]),
+    ("ep,s,r\n1,A,1\n\nep,s,r\n1,B,2", "Line 4 repeats the header", [[("A", 1), ("B", 2)]]),
 ]
 
 
@@ -64,7 +68,14 @@ PLACES = {
         "A (left) +2 → B (up) -1",
         "A left 2, A right -1",
     ],
-    "is left out as a label": ["🔴 light+1 -> B+1\n🟢 light+2", "Run 5 Walk 2\nRun 3"],
+    "is left out as a label": [
+        "🔴 light+1 -> B+1\n🟢 light+2",
+        "Run 5 Walk 2\nRun 3",
+        "A 1 B 2\nB: B 1",
+        "A 1 B 2\nC 1:B 1",
+    ],
+    "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
+    "is read as a heading": ["Work 1 Home 2\nGame 2\nWork 10", "A+1 -> B+2\nEpisode 2-3\nB+1"],
     "read as a terminal state": ["A+1 -> B+2 -> C+2x", "A+1 -> B+2 -> end (3)"],
     "If it is a terminal state": ["A +1 -> Room 7"],
     "is written like a step": ["Home: 1, Discount: 2\nDiscount: 1"],
@@ -84,6 +95,29 @@ def test_what_may_be_a_count_a_label_or_a_slip_is_never_read_unasked(text, words
     with pytest.raises(Ambiguous, match=words):
         load([("", text)])
     assert words in " ".join(load([("", text)], Options(doubts="accept")).doubts)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("First episode\nA 0\nB 0\nSecond episode\nB 1", "Each heading"),
+        ("state=A reward=0\nstate=B reward=0\nresetting\nstate=B reward=1", "Each heading"),
+        ("Step 1: s=A, r=0\nStep 2: s=B, r=0\nStep 1: s=B, r=1", "Each heading"),
+        ("1. A, 0\n2. B, 0\n1. B, 1", "Each heading"),
+        ("State,Reward,Last step?\nA,0,no\nB,0,yes\nB,1,yes", '"Last step?" flags'),
+        ("ep,a,s,r\n0,,A,0\n0,1,B,0\n0,1,C,0\n1,,B,0\n1,0,C,1", "The reward came on arriving"),
+    ],
+)
+def test_a_question_offers_the_answer_that_was_meant(text, answer):
+    with pytest.raises(Ambiguous) as caught:
+        load([("", text)])
+    (options,) = (each for words, each in caught.value.choices if words.startswith(answer))
+    assert list(load([("", text)], replace(options, doubts="accept")).episodes) == AS_WRITTEN
+
+
+def test_an_answer_that_goes_for_several_lines_names_them_all():
+    with pytest.raises(Ambiguous, match=r'"Slide 14".*"Sleep 3"'):
+        load([("", "Study 2 Exam 10\nSlide 14\nSleep 3")])
 
 
 def test_one_question_holds_the_doubts_of_all_files():

@@ -371,6 +371,16 @@ def test_what_is_left_out_is_listed_with_its_line():
     )
 
 
+def test_a_sheet_that_may_go_on_without_a_header_is_not_skipped_unasked():
+    with pytest.raises(Ambiguous, match='"More" has no header'):
+        parse(saved(workbook(Log=LOG, More=[[3, "A", 1], [], [3, "B", 2]])))
+
+
+def test_a_column_that_is_chosen_to_flag_the_ends_must_hold_flags():
+    with pytest.raises(ReadError, match='split="done" needs marks'):
+        parse("s,r,last\nA,1,maybe\nB,2,yes", episode="last", split="done")
+
+
 def test_a_copy_of_a_sheet_is_a_question_but_one_episode_may_happen_twice():
     with pytest.raises(Ambiguous, match='"Log 2": It repeats an earlier sheet'):
         parse(saved(workbook(**{"Log": LOG, "Log 2": LOG})))

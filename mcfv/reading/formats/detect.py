@@ -14,7 +14,8 @@ from mcfv.spelling import ARROW, visible
 _NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
 """A list of lists, an object with quoted keys, or a record such as `Step(s=0, r=1)`."""
 _BULLET_OR_NOTE = r"[^,\]]*\] +\w[^\[]*$|[a-z ]+\]\s*$"  # the rest of `[1] A+1` or `[done]`
-_OPENS_A_LIST = re.compile(rf"^[^,(\[{{$\\]*+(?:\[(?!{_BULLET_OR_NOTE})|\{{|\( *\( *\(|\($)")
+_OPENS_A_TUPLE = r"\( *\( *\(|(?<!\d )\($"
+_OPENS_A_LIST = re.compile(rf"^[^,(\[{{$\\]*+(?:\[(?!{_BULLET_OR_NOTE})|\{{|{_OPENS_A_TUPLE})")
 """A line whose first bracket comes before any comma, and is not just that of a step."""
 _HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
 _REWARD_TABLE = re.compile(

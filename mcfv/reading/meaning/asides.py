@@ -26,7 +26,7 @@ from mcfv.reading.text.words import (
     note_gamma,
 )
 
-BREAK, HEADING_ROW, LINE, NOTE, UNSURE = range(1, 6)
+BREAK, HEADER, HEADING_ROW, LINE, NOTE, UNSURE = range(1, 7)
 """What a row can be instead of a step. The last two are listed as left out."""
 
 
@@ -45,10 +45,26 @@ def without_asides(table: Table, job: Job) -> Table:
             note_gamma(str(text[k]), job)
         job.leave_out(rows.line(at[k]), text[k], could_be_steps=kinds[at[k]] == UNSURE)
     if "blank" in rows.splits:
-        rows.splits["blank"] = rows.splits["blank"] | (kinds == BREAK) | (kinds == UNSURE)
+        rows.splits["blank"] = rows.splits["blank"] | np.isin(kinds, (BREAK, HEADER, UNSURE))
     if (kinds == HEADING_ROW).any():
         rows.starts, rows.marked_by = kinds == HEADING_ROW, "headings"
-    return table.take(np.flatnonzero(kinds == 0))
+    steps = np.flatnonzero(kinds == 0)
+    _doubt_stacked_tables(table, np.flatnonzero(kinds == HEADER), steps, job)
+    return table.take(steps)
+
+
+def _doubt_stacked_tables(table: Table, headers: Ints, steps: Ints, job: Job) -> None:
+    """Tables of one episode each, put one under the other, may all use the same id."""
+    if not table.roles["e"] or table.roles["t"] or job.options.split:
+        return
+    for header in headers[:50]:
+        if 0 < (below := steps.searchsorted(header)) < len(steps):
+            ids = {table.rows.cell(table.roles["e"][0], steps[k]) for k in (0, below - 1, below)}
+            if len(ids) == 1:
+                job.doubt(
+                    f"{table.rows.place(header)} repeats the header, and the episode is read as "
+                    "going on. If a new one begins there, give it an id of its own."
+                )
 
 
 def _classify(table: Table, at: Ints, text: Text, n_filled: Ints) -> Ints:
@@ -62,7 +78,7 @@ def _classify(table: Table, at: Ints, text: Text, n_filled: Ints) -> Ints:
         could_be_a_step &= ~(is_alone & matches(text, r"\d"))
         is_full = n_filled == len(table.rows.columns)
         rules += [
-            (np.asarray(pc.equal(text, header)), BREAK),
+            (np.asarray(pc.equal(text, header)), HEADER),
             (matches(text, TITLE) & is_alone, HEADING_ROW),
             (matches(text, RULE), LINE),
             (matches(text, SETTING) & ~could_be_a_step, NOTE),

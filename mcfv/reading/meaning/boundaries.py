@@ -110,9 +110,10 @@ def _as_told(table: Table, split: str, job: Job) -> Boundaries:
     splits = _splits(table)
     if table.rows.starts is None:
         splits.setdefault("line", np.ones(len(table), bool))
+    after_flags = _after_flags(table, job)
     if table.roles["d"] or table.roles["c"]:
-        splits["done"] = _after_flags(table, job)
-    if job.options.episode:
+        splits["done"] = after_flags
+    if job.options.episode and table.roles["e"]:
         problem = "does not use the episode column"
     elif split not in splits:
         problem = f"needs {_NEEDS.get(split, 'marks that this data does not have')}"
@@ -168,8 +169,15 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
         line = rows.line(int(splits["blank"][1:].argmax()) + 1)
         question = f"Does the empty row before line {line} end an episode?"
     answers = {f"{quote(name)} numbers the episodes": {"episode": name} for name in spare[:3]}
+    for name in [rows.headings[k] for k in unused if _could_flag_ends(rows.columns[k])][:3]:
+        answers[f"{quote(name)} flags each last step"] = {"episode": name, "split": "done"}
     answers |= {_SPLITS[name][1]: {"split": name} for name in (*others, whole)}
     raise job.ask(question, answers)
+
+
+def _could_flag_ends(column: Text) -> bool:
+    is_set = flags(column)
+    return is_set is not None and bool(is_set[-1] and is_set[:-1].any() and not is_set.all())
 
 
 def _by_id(table: Table, runs: Ints, job: Job) -> Boundaries:
@@ -226,8 +234,7 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
         is_odd = ~is_number & is_number.any()
     else:
         ids, is_odd = whole, _is_out_of_line(whole, np.diff(heads, append=len(table)))
-    if is_odd.any() and not job.options.split:
-        odd = int(is_odd.argmax())
+    for odd in () if job.options.split else np.flatnonzero(is_odd)[:50]:
         job.doubt(
             f"{table.rows.place(heads[odd])}: {quote(names[odd])} is unlike the other episode ids, "
             "and is read as an episode of its own. If it is a slip, mend it."

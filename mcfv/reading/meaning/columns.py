@@ -129,6 +129,8 @@ def _by_name(rows: Rows, job: Job) -> Roles:
         roles["n"] = []  # it follows some other column
     roles["r"] = [k for k in roles["r"] if not RUNNING_TOTAL.search(names[k])] or roles["r"]
     roles.update({role: columns for role, columns in chosen.items() if columns})
+    if options.split == "done" and chosen["e"] and not roles["d"]:  # the column holds the flags
+        roles["d"], roles["e"] = chosen["e"], []
     _check_is_steps(rows, roles, job)
     for role in "sre":
         if not chosen[role]:

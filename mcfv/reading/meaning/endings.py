@@ -60,8 +60,7 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     is_odd = (is_stray | _have_a_number_stuck_on(names, is_ordinary, len(lasts))) & ~is_ordinary
     is_slip = is_odd & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
 
-    if (slips := is_terminal & is_slip[codes]).any() and not table.is_exact:
-        row = slips.argmax()
+    for row in () if table.is_exact else np.flatnonzero(is_terminal & is_slip[codes])[:50]:
         job.doubt(
             f"{table.rows.place(row)} ends in {quote(table.state(row))}, which is read as a "
             "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "

@@ -9,9 +9,9 @@ from mcfv.episodes import count
 from mcfv.reading.limits import FIELDS_A_STEP, SAMPLE
 from mcfv.reading.meaning import shapes
 from mcfv.reading.meaning.columns import TRANSITIONS
-from mcfv.reading.model import EXAMPLE, FIELD_ROLES, Job, ReadError, quote
+from mcfv.reading.model import EXAMPLE, FIELD_ROLES, Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Lists, Rows
-from mcfv.reading.text.arrays import Text, each_matches, plain, positions
+from mcfv.reading.text.arrays import each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
@@ -102,9 +102,9 @@ def _widths(lists: Lists, length: int) -> list[int]:
 def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:
     """The shapes that lines of one length fit, if each is a step."""
     transitions = len(rows) - (1 if rows.starts is None else int(rows.starts.sum()))
-    is_pure = all(len(set(are_numbers(column[:SAMPLE]))) == 1 for column in rows.columns[1:])
-    if any(map(_has_damaged_rewards, rows.columns[1:])):
-        return
+    mixed = [k for k, c in enumerate(rows.columns) if k and len(set(are_numbers(c[:SAMPLE]))) > 1]
+    if any(each_matches(column, r"^[-+]?[\d.]+ ").any() for column in rows.columns[1:]):
+        return  # `2 (3)` or `-1 B` is a damaged reward, and no field to skip
     for letters in shapes.fitting(rows):
         rewards = rows.columns[letters.index("r")]
         if has_rivals:
@@ -112,16 +112,11 @@ def _as_a_step_each(rows: Rows, has_rivals: bool) -> Iterator[Fit]:
                 "n" in letters and "_" not in letters and transitions > 1
             )
         else:
-            is_shown = is_pure or "n" in letters or "d" in letters
+            is_shown = not mixed or "n" in letters or "d" in letters
+        if any(letters[k] in "_a" and not blanks(rows.columns[k]).any() for k in mixed):
+            continue  # a reward with a slip in it, among others
         if is_shown and (are_numbers(rewards) | blanks(rewards)).all():
             yield Fit(rows, letters)
-
-
-def _has_damaged_rewards(column: Text) -> bool:
-    """`2 (3)`, `-1 B`, or `1#` among numbers. Such a field is not one to skip."""
-    is_number = are_numbers(column)
-    begins_as_one = each_matches(column, r"^[-+]?[\d.]" if is_number.any() else r"^[-+]?[\d.]+ ")
-    return bool((begins_as_one & ~is_number).any())
 
 
 def _common_length(lists: Lists) -> int:
@@ -200,7 +195,7 @@ def _ask(fits: list[Fit], job: Job) -> ReadError:
         ways = ", or with ".join(dict.fromkeys(map(example, fits)))
         return ReadError(
             f"{fits[0].rows.place(0)} on can be read in more than one way, starting with {ways}. "
-            "Write each step as A -(1.5)-> B, with no row numbers."
+            "Write each step as A -(1.5)-> B, with no decimal commas or row numbers."
         )
     answers = {}
     for fit in fits:
@@ -212,6 +207,15 @@ def _ask(fits: list[Fit], job: Job) -> ReadError:
     return job.ask("What are the fields of a step?", answers)
 
 
+def _remarks_or_episodes(loose: list[tuple[int, str]]) -> str:
+    """One answer goes for all such lines, so the question names them all."""
+    (line, text), *others = loose
+    question = f"Line {line}: is {quote(text)} a remark, or an episode of one step?"
+    if names := listed(text for _, text in others[:20]):
+        question += f" The same goes for {names}. If only some are remarks, put # before those."
+    return question
+
+
 def _settle_doubts(lists: Lists, job: Job) -> None:
     """Ask about what the notation left open."""
     for line, text in lists.left_out:
@@ -220,11 +224,11 @@ def _settle_doubts(lists: Lists, job: Job) -> None:
     for doubt in lists.doubts:
         job.doubt(doubt)
     if lists.loose and not job.options.totals:
-        line, text = lists.loose[0]
         raise job.ask(
-            f"Line {line}: is {quote(text)} a remark, or an episode of one step?",
+            _remarks_or_episodes(lists.loose),
             {"a remark, to leave out": {"totals": "rows"}, "an episode": {"totals": "none"}},
         )
+    job.totals += [text for _, text in lists.loose[:50]]
     if lists.open_line and not job.options.split:
         raise job.ask(
             f"Does the episode on line {lists.open_line} run on to the next line?",

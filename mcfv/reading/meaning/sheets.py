@@ -8,6 +8,7 @@ import numpy as np
 from mcfv.reading.meaning.steps import Steps
 from mcfv.reading.model import Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Rows
+from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import name_steps, role_of
 
 EVERY_SHEET = "*"
@@ -44,7 +45,12 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
         answers["all of these"] = {"sheet": EVERY_SHEET}
         raise job.ask("The sheets are not alike. Which hold the episodes?", answers)
     for name in sheets:
-        if name not in chosen:
+        if name in shown and _lacks_only_a_header(shown[name]):
+            job.doubt(
+                f"The sheet {quote(name)} has no header, and is left out. If it holds steps, give "
+                "it a header row."
+            )
+        elif name not in chosen:
             reason = "has no table of steps" if name in shown else "is hidden"
             job.notices.append(f"Skipped the sheet {quote(name)}, which {reason}.")
     return chosen
@@ -66,6 +72,13 @@ def _columns(found: Found) -> tuple[str, ...] | None:
     if not isinstance(found, Rows):
         return None
     return tuple(sorted(role_of(name) or name.casefold() for name in found.headings))
+
+
+def _lacks_only_a_header(found: Found) -> bool:
+    if not isinstance(found, Rows) or found.columns:
+        return False
+    rows = list(filter(any, found.titles))
+    return bool(rows) and all(any(map(is_number, row)) for row in rows)
 
 
 def _has_steps(found: Found, job: Job) -> bool:

@@ -6,7 +6,7 @@ from mcfv.episodes import Flags
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job, quote
 from mcfv.reading.text.arrays import matches, run_ends
-from mcfv.reading.text.words import END
+from mcfv.reading.text.words import END, blanks
 
 
 def is_on_arrival(table: Table, starts: Flags, job: Job) -> bool:
@@ -27,6 +27,11 @@ def is_on_arrival(table: Table, starts: Flags, job: Job) -> bool:
             f"Every episode starts with a reward of 0, and {quote(table.state(-1))} has a reward. "
             "Does each reward come on leaving its state, or on arriving in it?"
         )
+    elif _begins_with_a_reset(table, starts):
+        question = (
+            "Every episode starts with no action and a reward of 0. Does each reward come on "
+            "leaving its state, or on arriving in it?"
+        )
     else:
         return False
     raise job.ask(
@@ -46,6 +51,13 @@ def _is_what_step_returns(table: Table) -> bool:
     if table.rows.names:
         return bool(re.match(r"(?i)\s*obs", table.heading("s")))
     return (roles["r"], roles["d"], roles["c"]) == ([1], [2], [3])
+
+
+def _begins_with_a_reset(table: Table, starts: Flags) -> bool:
+    """Whether first rows, and no others, have neither an action nor a reward."""
+    if table.roles["n"] or not table.roles["a"] or table.rewards[starts].any():
+        return False
+    return bool((blanks(table.column("a")) == starts).all() and not starts.all())
 
 
 def _rewards_a_terminal_state(table: Table, starts: Flags) -> bool:

@@ -21,7 +21,7 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
     is_total, is_likely = _possible_totals(table, starts)
     if job.options.totals == "rows" and is_total.any():
         for row in np.flatnonzero(is_total)[:50]:
-            job.leave_out(table.rows.line(row), table.state(row), could_be_steps=False)
+            job.leave_out_as_told(table.rows.line(row), table.state(row))
         return table.take(np.flatnonzero(~is_total))
     if is_likely:
         row = is_total.argmax()

@@ -13,14 +13,8 @@ MARKUP = re.compile(r"[\\$`&]|\*\*|_\{")
 _LAYOUT = {"**", "`", "$", "&", r"\left", r"\right", r"\item", r"\hline", r"\quad", r"\qquad"}
 _LAYOUT |= {"\\" + symbol for symbol in "()[]\\,;:! "}
 _SHOWN_AS = {r"\langle": "(", r"\rangle": ")", r"\{": "(", r"\}": ")", r"\%": "%", r"\_": "_"}
-_SHOWN_AS |= {
-    r"\gamma": "γ",
-    r"\pi": "π",
-    r"\times": "×",
-    r"\cdot": "·",
-    r"\approx": "≈",
-    r"\bot": "⊥",
-}
+_SHOWN_AS |= {r"\gamma": "γ", r"\pi": "π", r"\bot": "⊥"}
+_SHOWN_AS |= {r"\times": "×", r"\cdot": "·", r"\approx": "≈"}
 _SHOWN_AS |= dict.fromkeys((r"\dots", r"\ldots", r"\cdots"), "...")
 _FONT = re.compile(r"\\(text\w*|math\w+|operatorname|emph|boxed|hat)")
 _FRACTION = re.compile(r"\\[dt]?frac")
@@ -47,7 +41,8 @@ def without_layout(tokens: Sequence[Token]) -> list[Token]:
             gap = " " if token.kind == "command" else gap or token.gap
         else:
             shown = tokenise(_SHOWN_AS[token.text])[0] if token.text in _SHOWN_AS else token
-            kept.append(replace(shown, gap=gap or token.gap))
+            gap = gap or token.gap
+            kept.append(shown if shown.gap == gap else replace(shown, gap=gap))
             gap = ""
     return kept
 

@@ -8,13 +8,6 @@ from functools import lru_cache
 from mcfv.reading.limits import MAX_DEPTH
 from mcfv.spelling import ARROW, CLOSING, NUMBER, OPENING, STRING, UNSIGNED, keyboard
 
-MARKS = (":", "=")
-WALLS = ("\t", "|")
-JOINTS = (",", "arrow")
-SEPARATORS = (*JOINTS, ";", *WALLS)
-NAMES = ("name", "string", "group")
-"""The kinds of token that can be a whole state, apart from numbers."""
-
 _PATTERNS = {
     "name": r"[^\W\d]\w*'*",
     "number": rf"{NUMBER}(?:/{UNSIGNED})?(?:(?<!\.)|(?!\.))",  # in `5...`, it is only 5
@@ -40,10 +33,6 @@ class Token:
     """A space, if there is any before it."""
     inner: Sequence["Token"] = ()
     """What a token of the kind "group" holds between its brackets."""
-
-
-COMMA = Token(",", ",")
-"""One that was not typed, but is meant."""
 
 
 class BracketError(ValueError):

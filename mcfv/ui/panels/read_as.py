@@ -39,7 +39,8 @@ def show(view: View, reading: Reading, used: Options) -> None:
     if view.source != "sample":
         words, icon = ("Hide", "less") if view.show_reading else ("Check or change", "more")
         toggle = partial(setattr, view, "show_reading", not view.show_reading)
-        _line(f"Read as: {reading.summary}", words, toggle, f"expand_{icon}", "show-reading")
+        gamma = "" if reading.gamma is None else f"; γ = {exact(reading.gamma)}"
+        _line(f"Read as: {reading.summary}{gamma}", words, toggle, f"expand_{icon}", "show-reading")
     if reading.gamma is not None and place.gamma not in (None, reading.gamma):
         stated = f"You chose another γ, but the text says γ = {exact(reading.gamma)}."
         _line(stated, "Use the text's", partial(setattr, place, "gamma", None))
@@ -61,7 +62,7 @@ def show(view: View, reading: Reading, used: Options) -> None:
 
 def show_error(view: View, error: EpisodeError, used: Options) -> None:
     if isinstance(error, Ambiguous):
-        st.warning("One question before these episodes can be read.")
+        st.warning("A question before these episodes can be read.")
         say(error.question, "strong")
     else:
         st.error("These episodes can't be read.")
@@ -118,8 +119,12 @@ def _wording(name: str, value: Any) -> str:
     match name:
         case "state":
             return f"state from {', '.join(value)}"
-        case "reward" | "episode" | "run":
+        case "reward" | "episode":
             return f"{name} from {value}"
+        case "run":
+            return f"{value} tells runs apart"
+        case "fields":
+            return f"a step's fields are {value}"
         case "split" | "totals" | "doubts":
             return CHOICES[name][value].lower()
         case "reward_on" | "order":

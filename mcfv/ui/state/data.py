@@ -122,12 +122,9 @@ def _read(view: View) -> Data | None:
     used, outcome = cached("Loading", key, read, lambda loaded: _size(loaded[1]))
     preview = outcome.preview if isinstance(outcome, Reading | ReadError) else None
     if preview and view.place.forget_answers_about_other_data(preview):
-        say(
-            "These episodes are laid out differently, so your earlier answers were reset.", "notice"
-        )
+        say("These look like other episodes, so your earlier answers were reset.", "notice")
         return _read(view)
-    doubts = outcome.doubts if isinstance(outcome, Reading) else ()
-    if view.place.forget_acceptance_of_other_doubts(doubts):
+    if view.place.forget_answers_that_cover_more(outcome if isinstance(outcome, Reading) else None):
         return _read(view)
     if isinstance(outcome, EpisodeError):
         is_world = view.source == "paste" and _offer_world(view, content, outcome)

@@ -1,17 +1,16 @@
 """What a visitor has chosen about one set of episodes."""
 
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mcfv.basics.layout import Layout
 from mcfv.episodes import Episodes
 from mcfv.estimation import DEFAULT_GAMMA
-from mcfv.reading import Options, Preview
+from mcfv.reading import Options, Preview, Reading
 
 MOST_LINES = 12
 _UNANSWERED: dict[str, Any] = dict.fromkeys(
-    ["split", "order", "totals", "doubts", "bins", "time_limit"]
+    ["fields", "split", "reward_on", "order", "totals", "doubts", "bins", "time_limit"]
 )
 
 
@@ -31,10 +30,10 @@ class Place:
     gamma: float | None = None
     """None until the visitor or a link chooses one. `Data.gamma` is the one in use."""
     options: Options = field(default_factory=Options)
-    chosen_for: tuple[Options, Hashable] | None = None
-    """The options when they were last used, and how the data was laid out then."""
-    accepted: frozenset[str] | None = None
-    """The reader's doubts when the visitor accepted them."""
+    chosen_for: tuple[Options, Preview] | None = None
+    """The options when they were last used, and how the data began then."""
+    answered_for: dict[tuple[str, str], frozenset[str]] = field(default_factory=dict)
+    """For an option and its value, the places in the data that it covered when it was set."""
     episode: int = 1
     step: int = 0
     move: int = 0
@@ -62,22 +61,25 @@ class Place:
 
     def forget_answers_about_other_data(self, preview: Preview) -> bool:
         """Drop the options that would silently change other data. Says if any went."""
-        layout, before = (preview.source, preview.columns, preview.is_marked), self.options
-        if self.chosen_for and self.chosen_for[0] == before and self.chosen_for[1] != layout:
+        before = self.options
+        options, earlier = self.chosen_for or (before, preview)
+        if options == before and not _could_be_an_edit(earlier, preview):
             self.options, self.width = replace(before, **_UNANSWERED), None
-        self.chosen_for = self.options, layout
+        self.chosen_for = self.options, preview
         return self.options != before
 
-    def forget_acceptance_of_other_doubts(self, doubts: Iterable[str]) -> bool:
-        """Accepting doubts does not cover those that a later edit brings. Says if it went."""
-        if not self.options.doubts:
-            self.accepted = None
-        elif self.accepted is None:
-            self.accepted = frozenset(doubts)
-        elif not self.accepted.issuperset(doubts):
-            self.options = replace(self.options, doubts=None)
-            return True
-        return False
+    def forget_answers_that_cover_more(self, reading: Reading | None) -> bool:
+        """An answer does not go for the places that a later edit brings. Says if any went."""
+        before = self.options
+        answers = [
+            (name, value) for name in ("doubts", "totals") if (value := getattr(before, name))
+        ]
+        self.answered_for = {key: old for key, old in self.answered_for.items() if key in answers}
+        for name, value in answers if reading else ():
+            places = frozenset(getattr(reading, name))
+            if not places <= self.answered_for.setdefault((name, value), places):
+                self.options = replace(self.options, **{name: _UNANSWERED[name]})
+        return self.options != before
 
     def fit(self, episodes: Episodes) -> None:
         """Let go of an episode, a step and states that these episodes don't have."""
@@ -86,3 +88,9 @@ class Place:
         self.step = min(self.step, span.stop - span.start - 1)
         self.states = list(filter(episodes.has, self.states))
         self.focus = self.focus if episodes.has(self.focus) else None
+
+
+def _could_be_an_edit(old: Preview, new: Preview) -> bool:
+    """Whether the layout is the same. Columns with no names must also have a row in common."""
+    is_alike = (old.source, old.columns, old.is_marked) == (new.source, new.columns, new.is_marked)
+    return is_alike and (new.named or not set(old.rows).isdisjoint(new.rows))

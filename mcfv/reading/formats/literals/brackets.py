@@ -25,6 +25,7 @@ from mcfv.reading.text.arrays import Text, among, filled, matches, slices, trim
 from mcfv.spelling import CLOSING, OPENING
 
 EXAMPLE = "Episodes look like [[('A', 1), ('B', 0)], [('B', 2)]]."
+_NO_COMMA = "a comma is missing between two brackets. To print an array, use its .tolist()"
 _BLOCK = 2**18
 _STRING_OR_COMMENT = re.compile(
     rb"""(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'(?:[^'\\\n]|\\.?)*+'?)|(?:#(?!\d)|//).*"""
@@ -104,7 +105,7 @@ class Tree:
             own = own[np.repeat(wanted, np.diff(lasts, prepend=-1))]
             lasts = np.flatnonzero(self.closes[own])
             if (is_two := own[np.append(0, lasts[:-1] + 1)] != nodes.before + 1).any():
-                raise self.error(nodes[is_two], "a comma is missing between two brackets")
+                raise self.error(nodes[is_two], _NO_COMMA)
         # Nothing follows the bracket of an empty list, or a trailing comma.
         is_void = self._is_blank(own[lasts - 1], own[lasts])
         is_item = np.ones(len(own), bool)
@@ -157,7 +158,7 @@ class Tree:
             if is_call[index]:
                 problem = f"a call to {quote(text[index])} is not data. Nothing is run"
             elif not text[index].as_py():
-                problem = "a comma is missing between two brackets"
+                problem = _NO_COMMA
             raise self.error(gaps[index:], problem)
 
     def _find_marks(self, start: int) -> tuple[NDArray[np.int32], int]:

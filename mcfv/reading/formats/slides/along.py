@@ -6,7 +6,7 @@ In `A, 1, B, 2` each piece is a field, and in `A+1 -> B+2` each is a whole step.
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from mcfv.reading.formats.slides.line import Line
@@ -34,7 +34,8 @@ from mcfv.spelling import ARROW
 Split = Callable[[str], list[str]]
 """Cuts a line's steps into pieces, at one kind of separator."""
 
-_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|[:=] {REWARD})[^\d./]|.{IN_BRACKETS}.")
+_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\. )|.{IN_BRACKETS}.")
+_SPACED_DASH = re.compile(rf" - {AMOUNT}")
 _NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
 _NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
 _FIELD_NAME = re.compile(
@@ -42,6 +43,7 @@ _FIELD_NAME = re.compile(
 )
 _REWARD_IN_BRACKETS = re.compile(r"(?i)(.+?) ?\((r(?:eward)?[=: ][^()]+)\)")
 _ROLES_OF_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
+_ON_ARRIVAL = ". If rewards come on arriving, write A -(1)-> B"
 _COLUMN_HEADS = re.compile(r"(?i)(?:\W*+(?:state|action|reward)[ _]?\d+){4,}")
 
 
@@ -76,9 +78,11 @@ def _state_and(reward: str) -> Form:
 
 
 def _check_is_one_step(piece: str, state: str, reward: str) -> None:
-    """Where `B-2` is a step, no state is `B-2C`. Where `C 3` is one, none is `B 2 C`."""
+    """Where `B-2` is a step, no state is `B-2C`. Likewise `B 2 C` and `B:2 C`."""
     name, is_bare = outside_brackets(state), re.match(r" [\d.]", reward)
-    if _REWARD_IN_A_NAME.search(name) or (is_bare and _NUMBER_IN_A_NAME.search(name)):
+    has_the_same_mark = reward[0] in ":=" and re.search(rf"\D{reward[0]}{REWARD} ", name)
+    has_a_number = is_bare and _NUMBER_IN_A_NAME.search(name)
+    if has_the_same_mark or has_a_number or _REWARD_IN_A_NAME.search(name):
         field(state)  # which may know better what is wrong
         raise Misfit(f"an arrow or a comma is missing in {quote(piece)}")
 
@@ -108,7 +112,7 @@ FORMS = (
 def whole_steps(form: Form, page: Page, split: Split, job: Job) -> Lists:
     """`A+1 -> B+2`, `A: 1, B: 2` and `(A, 1), (B, 2)`."""
     lines, found, remarks = _each_line(page, split, partial(_steps, form), job)
-    doubts = _numbered_states(lines, found) if form is SIGNED else []
+    doubts = [*_numbered_states(lines, found), *_dashes(lines, found)] if form is SIGNED else []
     lists = assemble(page, lines, found, remarks)
     lists.width, lists.doubts = form.width, lists.doubts + doubts
     for number, text in page.settings.items():
@@ -151,8 +155,7 @@ def _why_no_step(piece: str, is_first: bool) -> str:
         return f"{quote(piece)} has no state"
     if any(_fits(form.read, piece) for form in FORMS):
         return f"{quote(piece)} is not written like the other steps"
-    advice = ". If rewards come on arriving, write A -(1)-> B" if is_first else ""
-    return f"{quote(piece)} has no reward{advice}"
+    return f"{quote(piece)} has no reward{_ON_ARRIVAL if is_first else ''}"
 
 
 def _numbered_states(lines: list[Line], found: list[Fields]) -> list[str]:
@@ -180,6 +183,13 @@ def _numbered_states(lines: list[Line], found: list[Fields]) -> list[str]:
     return doubts
 
 
+def _dashes(lines: list[Line], found: list[Fields]) -> Iterator[str]:
+    """If every step is like `A - 1`, the dash may only part a state from its reward."""
+    dashes = (len(_SPACED_DASH.findall(line.steps)) for line in lines)
+    if all(n == len(cells) // 2 for n, cells in zip(dashes, found, strict=True)) and lines:
+        yield 'Each " - " is read as a minus. If it only parts a state from its reward, write A: 1.'
+
+
 def fields(page: Page, split: Split, job: Job) -> Lists:
     """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
     lines, found, remarks = _each_line(page, split, _fields, job)
@@ -193,7 +203,7 @@ def fields(page: Page, split: Split, job: Job) -> Lists:
             widths |= {len(split(f"{step}->")) for step in steps}
     lists = assemble(page, lines, found, remarks)
     lists.width = min(widths) if widths in ({2}, {3}) else 0  # as `0, 1 -> 4, 2` shows it
-    lists.doubts += islice(_two_word_states(lines[:100], found), 1)
+    lists.doubts += _two_word_states(lines[:100], found)
     return lists
 
 
@@ -239,6 +249,8 @@ def _without_field_names(parts: list[str]) -> list[str]:
     roles = "".join(role for role, _ in named)
     if "r" not in roles:
         return parts
+    if roles.startswith("??r") and all(map(_REWARD_IN_BRACKETS.fullmatch, parts[1:])):
+        raise Misfit(f"{quote(parts[0])} has no reward{_ON_ARRIVAL}", 1)
     if not _ROLES_OF_STEPS.fullmatch(roles):
         raise Misfit("each state must be followed by its reward", 1)
     return [value for _, value in named]
@@ -275,8 +287,14 @@ def _each_line(
                 later = [each.steps for each in page.lines[at + 1 : at + 20]]
                 fits = sum(_fits(parse, text, split(text)) for text in later if len(text) < 500)
                 reached = -2 if any(map(has_separators, parts[:50])) else misfit.reached
-                advice = ". If it is a remark, put # before it" if fits and not lines else ""
+                is_like_a_title = fits and not lines and _is_unlike_steps(parts)
+                advice = ". If it is a remark, put # before it" if is_like_a_title else ""
                 problem = misfit.problem + advice
                 raise Failure(line.number, problem, len(lines) + fits, reached) from None
             remarks.append(line)
     return lines, found, remarks
+
+
+def _is_unlike_steps(parts: list[str]) -> bool:
+    """Whether no piece ends in a number, as a step with a slip in its line would."""
+    return not any(part[-1:].isdigit() for part in parts[:50])

@@ -68,6 +68,8 @@ def records(page: Page) -> Lists | None:
             return None  # an episode a line, whose fields have names
         else:
             remarks.append((line.number, line.steps))
+    if len(lines) == 1 and any(re.search(r"\d", text) for _, text in remarks):
+        return None  # states named like fields, as in `Reward: 1, State: 2`
     for text, number in [*page.prefixes.items(), *((text, number) for number, text in remarks)]:
         if re.match(r"(?i)(initial|start\w*|first|reset)\W+(state|obs)", text):
             raise ReadError(

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from mcfv.episodes import Ints
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import ANY_SEPARATOR, SIGNS_OF_STEPS
@@ -27,6 +29,7 @@ _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
 _BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
 _BEFORE_ITS_REWARD = re.compile(r".+ (r|[rR]eward)")
 _BEFORE_A_MOVE = re.compile(rf".+[ (]({MOVE})\)?")
+_HOLDS_A_STEP = re.compile(rf"(.+?) {NUMBER} .+")
 _FIRST_EMOJI = "\U0001f000"
 
 
@@ -65,9 +68,11 @@ def assemble(page: Page, lines: list[Line], found: list[Fields], remarks: Sequen
         lists.marked_by = "headings"
     elif (np.diff(numbers) == 0).any():  # semicolons may part steps, and lines episodes
         lists.groups["runs"] = numbers
+    else:
+        lists.groups["runs"] = _groups(page, lines)
     if any(line.is_cut_off for line in lines):
         lists.cut_off = np.repeat([line.is_cut_off for line in lines], repeats)
-    lists.open_line = next((line.number for line in lines if line.may_run_on), 0)
+    lists.open_line = _first_open_line(page, remarks)
     lists.loose = [(line.number, line.steps) for line in lines if line.number in page.loose]
     lists.left_out = [(line.number, line.steps) for line in remarks]
     names = set(strings(distinct.filter(~matches(distinct, f"^{NUMBER}$"))))
@@ -77,6 +82,24 @@ def assemble(page: Page, lines: list[Line], found: list[Fields], remarks: Sequen
         *_about_names(page, lines, found, names),
     ]
     return lists
+
+
+def _groups(page: Page, lines: list[Line]) -> Ints:
+    """A number for each line that changes after a remark, and where numbering starts again."""
+    numbers = np.array([line.number for line in lines])
+    remarks = np.setdiff1d([line.number for line in page.lines], numbers)
+    is_like_the_first = np.array([line.prefixes == lines[0].prefixes for line in lines])
+    restarts = is_like_the_first & ~is_like_the_first.all()
+    return np.asarray(remarks.searchsorted(numbers) + restarts.cumsum())
+
+
+def _first_open_line(page: Page, remarks: Sequence[Line]) -> int:
+    """The first line of steps that the steps under it may carry on, or 0."""
+    left_out = {line.number for line in remarks}
+    for line, below in pairwise(page.lines):
+        if line.may_run_on and left_out.isdisjoint((line.number, below.number)):
+            return line.number
+    return 0
 
 
 def _check_are_remarks(
@@ -135,6 +158,10 @@ def _about_names(
 ) -> Iterator[str]:
     """A label may have been taken for part of a state, or part of a state for a label."""
     labels = _like_a_prefix(names, page)
+    if len({len(line.prefixes) for line in lines}) > 1:  # `B:` or `C 1:` among lines with no label
+        for prefix in page.prefixes:
+            if prefix.rstrip(" :=") in names or re.fullmatch(r"\w+ \d+ ?: ?", prefix):
+                labels[prefix] = prefix
     emoji = sorted(prefix for prefix in page.prefixes if prefix >= _FIRST_EMOJI)
     for prefix in emoji if len(emoji) > 1 else sorted(set(labels.values())):  # bullets are alike
         yield (
@@ -143,6 +170,8 @@ def _about_names(
         )
     if any(re.search(r"^[^,;>→\t]* x \d+$", line.steps) for line in lines if "x" in names):
         yield '"x" is read as a state. If it begins a count, write that as (x3).'
+    for name in sorted(n for n in names if (m := _HOLDS_A_STEP.fullmatch(n)) and m[1] in names):
+        yield f"{quote(name)} is read as one state. If it is several steps, put commas between."
     extras = _after_a_label(names, found) | _before_a_note(names)
     for line, cells in zip(lines, found, strict=True) if extras else ():
         for name in extras.keys() & cells[:-1]:

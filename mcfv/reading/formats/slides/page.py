@@ -152,12 +152,12 @@ def _apply_to_lines_below(bare: list[tuple[Line, int]], page: Page, job: Job) ->
         under, words = page.lines[start:end], quote(line.prefixes[-1] if line.prefixes else "")
         if not under and line.heading.lower().startswith("ep"):
             job.leave_out(line.number, line.heading, could_be_steps=True)
-        elif not under and line.heading:
+        elif line.heading and (not under or _is_a_late_first_heading(line, page, start)):
             job.doubt(
-                f"Line {line.number}: {words} is read as a heading with nothing under it. If it is "
-                "a step, write it with a comma, as in Game, 3."
+                f"Line {line.number}: {words} is read as a heading. If it is a step, write it "
+                "with a comma, as in Game, 3."
             )
-        elif len(under) == 1:
+        if len(under) == 1:
             under[0].repeats = under[0].repeats or line.repeats
             under[0].is_cut_off |= line.is_cut_off
         elif line.repeats not in (0, len(under)) and (start or len(bare) > 1):
@@ -167,6 +167,14 @@ def _apply_to_lines_below(bare: list[tuple[Line, int]], page: Page, job: Job) ->
             )
         elif under and line.is_cut_off:
             under[-1].is_cut_off = True
+
+
+def _is_a_late_first_heading(line: Line, page: Page, start: int) -> bool:
+    """Whether a line like `Game 2` or `Episode 2-3` comes after steps that have no heading."""
+    is_plain_episode = line.heading.lower().startswith("ep") and not line.repeats
+    if line.section != 1 or is_plain_episode or not line.prefixes[-1][-1].isdigit():
+        return False
+    return any(above.last[-1].isdigit() for above in page.lines[:start])
 
 
 def _find_loose(page: Page, job: Job) -> None:
@@ -180,4 +188,4 @@ def _find_loose(page: Page, job: Job) -> None:
     if job.options.totals == "rows":
         page.lines = [line for line in page.lines if line.number not in page.loose]
         for number, text in page.loose.items():
-            job.leave_out(number, text, could_be_steps=False)
+            job.leave_out_as_told(number, text)

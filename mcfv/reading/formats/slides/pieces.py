@@ -36,11 +36,11 @@ LOOSE_JOINT = f", |{_HEAD}|{_TAIL}"
 """The same, for texts in which `1,5` is one number."""
 WALL = r"[\t|]"
 SEMICOLON = ";"
-SPACE = rf" (?=[^\W\d])|(?<![:=])(?<! [-+]) (?![-+] |[:=]|{IN_BRACKETS})"
+SPACE = rf" (?=[^\W\d]|(?!{IN_BRACKETS})\()|(?<![:=])(?<! [-+]) (?![-+] |[:=]|{IN_BRACKETS})"
 """But not within a reward such as `: 1` or ` - 1`, nor before it or `(1)`."""
 ANY_SEPARATOR = re.compile(rf"[,;\t|]|{ARROW}")
 SIGNS_OF_STEPS = re.compile(
-    rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d|: \d+,? \S+: -?\d"
+    rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d|: ?\d+,? \S+: ?-?\d"
 )
 """An arrow, or a number where a state or a reward could stand."""
 
@@ -96,7 +96,7 @@ def field(piece: str) -> str:
     if _IS_QUOTED(piece):
         return string_value(piece)
     if not piece:
-        raise Misfit("a field is empty")
+        raise Misfit("a field is empty, or separators are mixed")
     outline = outside_brackets(piece)
     for fault, problem in _NOT_IN_A_NAME:
         if fault.search(outline):

@@ -36,7 +36,7 @@ def read(data: bytes, job: Job) -> dict[str, Rows] | str:
     result, sheets = {}, _open(_unzip(data))
     for name, (sheet, is_hidden) in sheets.items():
         head = [cells for _, cells in islice(_records(sheet, job), HEAD)]
-        result[name] = Rows([], int)
+        result[name] = Rows([], int, titles=head)
         if header := headers.find(head, job.options):
             names, body = list(head[header.row]), islice(_records(sheet, job), header.row + 1, None)
             result[name] = table(names, *delimited.gather(body, len(names), MAX_BYTES))
