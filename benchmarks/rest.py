@@ -45,13 +45,17 @@ def in_python(pairs):
     episodes = mcfv.Episodes.from_pairs(pairs)
     result = mcfv.estimate(episodes, 0.9)
     frame = pd.read_csv(io.BytesIO(as_csv(pairs)))
+    arrows = [" -> ".join(f"s{s} {r:+}" for s, r in episode) for episode in pairs]
+    latex = ["".join(rf"s{s} \xrightarrow{{{r}}} " for s, r in episode) for episode in pairs]
     files = {
         "CSV": as_csv(pairs),
         "Parquet": frame.to_parquet(),
         "xlsx (up to 500,000 rows)": as_workbook(frame),
         "JSON": json.dumps(pairs).encode(),
         "JSON Lines": frame.to_json(orient="records", lines=True).encode(),
-        "arrows": "\n".join(" -> ".join(f"s{s} {r:+}" for s, r in e) for e in pairs).encode(),
+        "arrows": "\n".join(arrows).encode(),
+        "arrows after bullets": "\n".join(f"- {line}" for line in arrows).encode(),
+        "LaTeX": "\n".join(f"${line}T$" for line in latex).encode(),
     }
     jobs = {f"read {name}": lambda data=data: load([("", data)]) for name, data in files.items()}
     jobs |= {
