@@ -29,7 +29,8 @@ def test_the_page_gives_the_values_or_asks_or_refuses_as_python_does(app, case, 
         reading = load_case(case)
     except ReadError as error:
         is_question = isinstance(error, Ambiguous)
-        assert (error.question if is_question else str(error)) in page.text  # noqa: PT017
+        message = error.question if is_question else str(error)
+        assert all(part in page.text for part in message.splitlines())
         offered = [button for button in page.at.button if button.label == "Choose"]
         assert len(offered) == (len(error.choices) if is_question else 0)  # noqa: PT017
     else:
@@ -97,3 +98,11 @@ def test_rewards_on_arrival_and_fields_do_not_carry_over_to_other_episodes(app):
     page = app(gamma="1", source="paste", fields="e,s,r").set("Your episodes", "1,A,1\n1,B,2")
     assert page.summary == "V[A]=3.0, V[B]=2.0"
     assert page.set("Your episodes", "A,left,1,B,up,5").summary == "V[A]=6.0, V[B]=5.0"
+
+
+def test_each_doubt_shows_its_line_and_an_accepted_note_is_listed_as_left_out(app):
+    lines = ["A+1 -> B+2 (half of the time)", "B+2 -> B3"]
+    page = app(source="paste").set("Your episodes", "\n".join(lines))
+    assert [code.value for code in page.at.main.code] == lines
+    page = page.click("Choose").click("Check or change")
+    assert page.at.main.code[1].value == "Line 1: (half of the time)"

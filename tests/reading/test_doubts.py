@@ -19,7 +19,7 @@ DOUBTS = [
     ("A, 1, B, 2\nBarto, 2018", "If it is a remark", [[("A", 1), ("B", 2)], [("Barto", 2018)]]),
     ("gamma, 0.9\nA, 1, B, 2", "If it gives γ", [[("gamma", 0.9)], [("A", 1), ("B", 2)]]),
     ("ep,s,r\n1,A,1\n11,B,2\n2,B,3", 'Line 3: "11"', [[("A", 1)], [("B", 2)], [("B", 3)]]),
-    ("A+1 -> B3\nB+2 -> A2", '"B3".*"A2"', [[("A", 1)], [("B", 2)]]),
+    ("A+1 -> B3\nB+2 -> A2", '"B3".*\n.*"A2"', [[("A", 1)], [("B", 2)]]),
     ("A - 1, B - 2\nB - 0", "read as a minus", [[("A", -1), ("B", -2)], [("B", 0)]]),
     ("ep,s,r\n1,A,1\n\nep,s,r\n1,B,2", "Line 4 repeats the header", [[("A", 1), ("B", 2)]]),
 ]
@@ -33,7 +33,7 @@ def test_a_doubt_is_a_question_and_once_accepted_a_notice(text, words, episodes)
     reading = load([("", text)], answer)
     assert answer == Options(doubts="accept")
     assert list(reading.episodes) == episodes
-    assert caught.value.question == " ".join(reading.doubts)
+    assert caught.value.question == "\n".join(reading.doubts)
     assert set(reading.doubts) <= set(reading.notices)
 
 
@@ -121,7 +121,7 @@ def test_an_answer_that_goes_for_several_lines_names_them_all():
 
 
 def test_one_question_holds_the_doubts_of_all_files():
-    with pytest.raises(Ambiguous, match=r'^"a": Line 1 .*"b": "count" is not used'):
+    with pytest.raises(Ambiguous, match=r'^"a": Line 1 .*\n"b": "count" is not used'):
         load([("a", "A+1 -> B3\nB+2"), ("b", COUNTED.format("count"))])
 
 

@@ -23,7 +23,7 @@ def settle(doubts: Sequence[str], job: Job) -> None:
     if doubts and not job.options.doubts:
         more = len(doubts) - _MOST_ASKED
         shown = [*doubts[:_MOST_ASKED], *(["There are more like these."] if more > 0 else [])]
-        raise job.ask(" ".join(shown), {"read it as it stands": {"doubts": "accept"}})
+        raise job.ask("\n".join(shown), {"read it as it stands": {"doubts": "accept"}})
 
 
 def check_columns(table: Table, starts: Flags, job: Job) -> None:

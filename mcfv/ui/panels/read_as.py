@@ -63,14 +63,13 @@ def show(view: View, reading: Reading, used: Options) -> None:
 def show_error(view: View, error: EpisodeError, used: Options) -> None:
     if isinstance(error, Ambiguous):
         st.warning("A question before these episodes can be read.")
-        say(error.question, "strong")
+        for part in error.question.split("\n"):
+            say(part, "strong")
+            _pasted_line(view, part)
     else:
         st.error("These episodes can't be read.")
         say(str(error))
-    if view.source == "paste" and (line := re.match(r"Line (\d+)", str(error))):
-        number = int(line[1])  # the box has no line numbers
-        for text in view.texts["episodes"].split("\n", number)[number - 1 : number]:
-            st.code(text[:500], language=None, wrap_lines=True)
+        _pasted_line(view, str(error))
     for i, (wording, options) in enumerate(error.choices if isinstance(error, Ambiguous) else ()):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             choose = partial(setattr, view.place, "options", options)
@@ -83,6 +82,14 @@ def show_error(view: View, error: EpisodeError, used: Options) -> None:
     if isinstance(error, ReadError) and error.preview:
         with st.container(border=True, gap="xsmall"):
             _controls(view, error.preview)
+
+
+def _pasted_line(view: View, message: str) -> None:
+    """The line that a message is about, since the box has no line numbers."""
+    if view.source == "paste" and (line := re.match(r"Line (\d+)", message)):
+        number = int(line[1])
+        for text in view.texts["episodes"].split("\n", number)[number - 1 : number]:
+            st.code(text[:500], language=None, wrap_lines=True)
 
 
 def _understood(reading: Reading) -> None:

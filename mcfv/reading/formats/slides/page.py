@@ -70,6 +70,7 @@ def read_page(text: str, job: Job) -> Page:
             continue
         if line.unknown_note:
             page.unknown_notes[number] = line.unknown_note
+            job.leave_out(number, f"({line.unknown_note})", could_be_steps=False)
         if not line.steps:
             if line.heading or line.repeats:
                 bare.append((line, len(page.lines)))
