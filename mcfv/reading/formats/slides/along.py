@@ -5,27 +5,26 @@ In `A, 1, B, 2` each piece is a field, and in `A+1 -> B+2` each is a whole step.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, pairwise
-from typing import NamedTuple
 
+from mcfv.reading.formats.slides.forms import FORMS, SIGNED, Form, fits, role_and_value
 from mcfv.reading.formats.slides.line import Line
-from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, Fields, assemble
+from mcfv.reading.formats.slides.lists import NO_REWARDS, Failure, assemble
 from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import (
     AMOUNT,
     IN_BRACKETS,
-    REWARD,
     SIGNS_OF_STEPS,
+    Fields,
     Misfit,
     cut,
     field,
     has_separators,
-    is_group,
     is_reward,
     outside_brackets,
 )
-from mcfv.reading.limits import FIELDS_A_STEP, HEAD
+from mcfv.reading.limits import HEAD
 from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.words import MOVE
@@ -34,79 +33,12 @@ from mcfv.spelling import ARROW
 Split = Callable[[str], list[str]]
 """Cuts a line's steps into pieces, at one kind of separator."""
 
-_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\. )|.{IN_BRACKETS}.")
 _SPACED_DASH = re.compile(rf" - {AMOUNT}")
-_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
 _NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
-_FIELD_NAME = re.compile(
-    r"(?i)(?:[sar](?:_?\d+|_t|[₀-₉]+)? ?=|(?:state|action|reward)(?: ?[=:]| )) ?(?=.)"
-)
 _REWARD_IN_BRACKETS = re.compile(r"(?i)(.+?) ?\((r(?:eward)?[=: ][^()]+)\)")
 _ROLES_OF_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
 _ON_ARRIVAL = ". If rewards come on arriving, write A -(1)-> B"
 _COLUMN_HEADS = re.compile(r"(?i)(?:\W*+(?:state|action|reward)[ _]?\d+){4,}")
-
-
-class Form(NamedTuple):
-    """A way to write a whole step. All the steps of a text are written in one."""
-
-    read: Callable[[str], Fields]
-    """The fields of a piece, or nothing if it is no such step."""
-    width: int = 2
-
-
-def _fits(parse: Callable[..., Fields], *text: object) -> bool:
-    try:
-        return bool(parse(*text))
-    except Misfit:
-        return False
-
-
-def _state_and(reward: str) -> Form:
-    pattern = re.compile(f"(.+?)({reward})")
-
-    @lru_cache(maxsize=2**13)
-    def read(piece: str) -> Fields:
-        if not (step := pattern.fullmatch(piece)):
-            return []
-        state, written = step.groups()
-        if not state.isalnum():
-            _check_is_one_step(piece, state, written)
-        return [field(state), written.strip(" :=()[]").replace(" ", "")]
-
-    return Form(read)
-
-
-def _check_is_one_step(piece: str, state: str, reward: str) -> None:
-    """Where `B-2` is a step, no state is `B-2C`. Likewise `B 2 C` and `B:2 C`."""
-    name, is_bare = outside_brackets(state), re.match(r" [\d.]", reward)
-    has_the_same_mark = reward[0] in ":=" and re.search(rf"\D{reward[0]}{REWARD} ", name)
-    has_a_number = is_bare and _NUMBER_IN_A_NAME.search(name)
-    if has_the_same_mark or has_a_number or _REWARD_IN_A_NAME.search(name):
-        field(state)  # which may know better what is wrong
-        raise Misfit(f"an arrow or a comma is missing in {quote(piece)}")
-
-
-def _in_brackets(width: int) -> Form:
-    @lru_cache(maxsize=2**13)
-    def read(piece: str) -> Fields:
-        parts = cut(piece[1:-1], ";" if ";" in piece else ",") if is_group(piece) else []
-        if len(parts) != width or not all(parts):
-            return []
-        cells = [field(_named(part)[1]) for part in parts]
-        return cells if any(map(is_reward, cells[1:])) else []
-
-    return Form(read, width)
-
-
-SIGNED = _state_and(rf"(?<![:=])(?: [-+] ?|(?<![-+ ])[-+ ]){AMOUNT}")  # A+1, A - 1, A 1
-FORMS = (
-    SIGNED,
-    _state_and(rf" ?[(\[]{REWARD}[)\]]"),  # A (1)
-    _state_and(rf" ?: ?{REWARD}"),  # A: 1
-    _state_and(rf" ?= ?{REWARD}"),  # A = 1
-    *map(_in_brackets, range(2, FIELDS_A_STEP + 1)),  # (A, 1), (A, up, 1), …
-)
 
 
 def whole_steps(form: Form, page: Page, split: Split, job: Job) -> Lists:
@@ -116,13 +48,13 @@ def whole_steps(form: Form, page: Page, split: Split, job: Job) -> Lists:
     lists = assemble(page, lines, found, remarks)
     lists.width, lists.doubts = form.width, lists.doubts + doubts
     for number, text in page.settings.items():
-        if _fits(form.read, text):
+        if fits(form.read, text):
             lists.doubts.append(
                 f"Line {number}: {quote(text)} is written like a step, but is left out. If it is "
                 "one, add -> end after it."
             )
     are_whole_numbers = all(cell.isdigit() for cells in found for cell in cells)
-    if _fits(form.read, "(0, 1)") and are_whole_numbers and not job.options.fields:
+    if fits(form.read, "(0, 1)") and are_whole_numbers and not job.options.fields:
         lists.doubts.append(
             "The pairs are read as (state, reward). If they are states, add their rewards."
         )
@@ -153,7 +85,7 @@ def _could_be_terminal(piece: str, first_state: str) -> bool:
 def _why_no_step(piece: str, is_first: bool) -> str:
     if is_reward(field(piece)):
         return f"{quote(piece)} has no state"
-    if any(_fits(form.read, piece) for form in FORMS):
+    if any(fits(form.read, piece) for form in FORMS):
         return f"{quote(piece)} is not written like the other steps"
     return f"{quote(piece)} has no reward{_ON_ARRIVAL if is_first else ''}"
 
@@ -236,7 +168,7 @@ def _fields(text: str, parts: list[str]) -> Fields:
     for at, cell in enumerate(cells[1:], 1):
         if re.match(r"[-+]?\d", cell):
             raise Misfit(f"{quote(cell)} is not a number", at - 1)
-    could_be_steps = any(_fits(form.read, part) for form in FORMS for part in parts[:9])
+    could_be_steps = any(fits(form.read, part) for form in FORMS for part in parts[:9])
     raise Misfit(NO_REWARDS, -1 if could_be_steps else 0)
 
 
@@ -245,7 +177,7 @@ def _without_field_names(parts: list[str]) -> list[str]:
     named: list[tuple[str, str]] = []
     for part in parts:
         both = _REWARD_IN_BRACKETS.fullmatch(part)
-        named += map(_named, both.groups() if both else [part])
+        named += map(role_and_value, both.groups() if both else [part])
     roles = "".join(role for role, _ in named)
     if "r" not in roles:
         return parts
@@ -254,12 +186,6 @@ def _without_field_names(parts: list[str]) -> list[str]:
     if not _ROLES_OF_STEPS.fullmatch(roles):
         raise Misfit("each state must be followed by its reward", 1)
     return [value for _, value in named]
-
-
-def _named(piece: str) -> tuple[str, str]:
-    """The role and the value of a piece such as `r=1` or `state: A`. Others have the role `?`."""
-    name = _FIELD_NAME.match(piece)
-    return (piece[0].lower(), piece[name.end() :]) if name else ("?", piece)
 
 
 NOTATIONS: list[Callable[[Page, Split, Job], Lists]] = [fields]
@@ -285,12 +211,12 @@ def _each_line(
             is_remark = not SIGNS_OF_STEPS.search(line.steps) and (lines or len(remarks) < HEAD)
             if not (is_remark or _COLUMN_HEADS.fullmatch(line.steps)):
                 later = [each.steps for each in page.lines[at + 1 : at + 20]]
-                fits = sum(_fits(parse, text, split(text)) for text in later if len(text) < 500)
+                fitting = sum(fits(parse, text, split(text)) for text in later if len(text) < 500)
                 reached = -2 if any(map(has_separators, parts[:50])) else misfit.reached
-                is_like_a_title = fits and not lines and _is_unlike_steps(parts)
+                is_like_a_title = fitting and not lines and _is_unlike_steps(parts)
                 advice = ". If it is a remark, put # before it" if is_like_a_title else ""
                 problem = misfit.problem + advice
-                raise Failure(line.number, problem, len(lines) + fits, reached) from None
+                raise Failure(line.number, problem, len(lines) + fitting, reached) from None
             remarks.append(line)
     return lines, found, remarks
 

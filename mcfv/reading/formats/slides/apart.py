@@ -10,7 +10,7 @@ from itertools import chain
 
 from mcfv.labels import clean_label
 from mcfv.reading.formats.slides.line import Line
-from mcfv.reading.formats.slides.lists import Failure, Fields, assemble
+from mcfv.reading.formats.slides.lists import Failure, assemble
 from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import (
     GROUP,
@@ -20,6 +20,7 @@ from mcfv.reading.formats.slides.pieces import (
     REWARD,
     SPACE,
     WALL,
+    Fields,
     Misfit,
     cut,
     field,

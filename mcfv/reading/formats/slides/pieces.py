@@ -11,6 +11,8 @@ from mcfv.reading.model import quote
 from mcfv.reading.text.labels import string_value
 from mcfv.spelling import ARROW, CLOSING, OPENING, STRING, UNSIGNED
 
+Fields = list[str]
+
 _OPENS, _CLOSES = re.escape(OPENING), re.escape(CLOSING)
 
 
