@@ -16,3 +16,8 @@ def enter(page, label, text):
 
 def click(page, text):
     page.get_by_text(text, exact=True).filter(visible=True).first.click()
+
+
+def choose_file(page, file):
+    """Wait for the uploader that is shown. The hidden one is replaced, with what it was given."""
+    page.locator(".st-key-uploader input[type=file]").set_input_files(file)

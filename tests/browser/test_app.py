@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mcfv
-from tests.browser.actions import LINES, box, click, enter, summary
+from tests.browser.actions import LINES, box, choose_file, click, enter, summary
 
 TEXT = "A, 1, B, 2, A, 4\nB, 8"
 
@@ -51,7 +51,7 @@ def test_an_upload_survives_other_sources_and_pages_and_exports(page, tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("Episode;State;Reward\n1;A;1,5\n1;B;-2\n2;A;3\n")
     page.goto("/?source=upload&gamma=1")
-    page.locator("input[type=file]").set_input_files(path)
+    choose_file(page, path)
     expect(summary(page)).to_have_text("V[A]=1.25, V[B]=-2.0")
     click(page, "Paste")
     click(page, "Learn")
@@ -89,7 +89,7 @@ def test_a_long_episode_can_be_paged_through(page):
     text = "episode,state,reward\n" + "1,A,1\n" * 100_000
     page.goto("/?source=upload&gamma=1")
     file = {"name": "long.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    choose_file(page, file)
     click(page, "Later")
     expect(page.get_by_text("Steps 50–99 of 100,000")).to_be_visible()
     enter(page, "Go to step", "99998")

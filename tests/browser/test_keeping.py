@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import click, summary
+from tests.browser.actions import choose_file, click, summary
 
 LONG = "A, 1, B, 2, A, 4, B, 8, A, 0, B, 0\n" * 150
 LONG_VALUES = "V[A]=15.0, V[B]=14.0"
@@ -26,7 +26,7 @@ def paste(page, text):
 
 def upload(page, text):
     file = {"name": "log.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    choose_file(page, file)
 
 
 def settle(page):

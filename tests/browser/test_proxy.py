@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from mcfv.ui import HOME
 from mcfv.ui.plumbing.internals import STATIC
-from tests.browser.actions import click, summary
+from tests.browser.actions import choose_file, click, summary
 from tests.browser.processes import free_port, running
 
 NGINX = """
@@ -99,7 +99,7 @@ def test_paste_links_upload_and_download_work(browser, site, entrance):
         rows = "".join(f"{episode},C,3\n" for episode in range(150_000))  # past nginx's usual 1 MB
         data = f"episode,state,reward\n{rows}".encode()
         file = {"name": "log.csv", "mimeType": "text/csv", "buffer": data}
-        app.locator("input[type=file]").set_input_files(file)
+        choose_file(app, file)
         expect(summary(app)).to_have_text("V[C]=3.0")
 
         click(app, "Export")
