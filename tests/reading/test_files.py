@@ -385,3 +385,14 @@ def test_a_copy_of_a_sheet_is_a_question_but_one_episode_may_happen_twice():
     with pytest.raises(Ambiguous, match='"Log 2": It repeats an earlier sheet'):
         parse(saved(workbook(**{"Log": LOG, "Log 2": LOG})))
     assert episodes_in(saved(workbook(Ann=LOG[:3], Bob=LOG[:3]))) == [EPISODES[0]] * 2
+
+
+def test_a_table_of_nothing_but_totals_has_no_episodes():
+    with pytest.raises(ReadError, match="no episodes"):
+        parse("Total,0,3\nTotal,0,3", split="line", totals="rows")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_number_too_large_for_a_float_brings_no_warning():
+    with pytest.raises(Ambiguous):
+        parse("4,0,0\n8,2,0\n1e999,1,10\n1e999,1,10")

@@ -51,6 +51,7 @@ class Steps:
     description: str
 
 
+@np.errstate(invalid="ignore", over="ignore")  # any cell may be as large as 1e999
 def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     """Decide what the rows mean, or ask. There is nothing if they hold no steps."""
     if isinstance(found, Rows):
@@ -66,6 +67,8 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     job.progress(0.7)
     table, starts, rule = boundaries.find(table, job, is_alone)
     if (without := totals.without_total_rows(table, starts, job)) is not table:
+        if not len(without):
+            return None
         table, starts, rule = boundaries.find(without, job, is_alone)
     doubts.check_columns(table, starts, job)
     if not is_alone:
