@@ -87,9 +87,10 @@ def _without_settings(tree: Tree, roots: Nodes, captions: Text, job: Job) -> tup
     is_nested, is_object = tree.opens[roots.before + 2], tree.is_object(roots)
     if not (is_nested & ~is_object).any() or name_steps(strings(variables(captions)[:200])):
         return roots, captions
-    opened = tree.opens.cumsum(dtype=np.int32)
-    is_flat = opened[roots.after - 1] == opened[roots.before + 1]
-    is_a_time = is_object & is_flat & (tree.chars[roots.before + 1] == ord("["))  # [12:30:05]
+    is_a_time = is_object & (tree.chars[roots.before + 1] == ord("["))  # as in [12:30:05]
+    if is_a_time.any():  # which holds no other brackets
+        opened = tree.opens.cumsum(dtype=np.int32)
+        is_a_time &= opened[roots.after - 1] == opened[roots.before + 1]
     has_items = (roots.after - roots.before > 3) & ~is_a_time
     is_assigned = each_matches(captions, "=$")
     is_data = (is_nested | (has_items & ~is_assigned)) & ~is_object

@@ -72,12 +72,16 @@ def join(first: Line, line: Line) -> None:
     ends_open, starts_open = _open_end(first.last), _JOINT.match(text)
     if ends_open and starts_open:
         text = text[starts_open.end() :]
-    elif not (ends_open or starts_open) and _JOINT.search(first.steps):
-        text = f", {text}"
-    elif not (ends_open or starts_open) and re.search(WALL, first.steps):
-        text = f"| {text}"
+    elif not (ends_open or starts_open):
+        text = _separator(first.steps) + text
     first.more += filter(None, [text.strip()])
     first.repeats, first.is_cut_off = line.repeats, line.is_cut_off
+
+
+def _separator(steps: str) -> str:
+    if _JOINT.search(steps):
+        return ", "
+    return "| " if re.search(WALL, steps) else ""
 
 
 def finish(line: Line) -> None:
