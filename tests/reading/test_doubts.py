@@ -75,6 +75,10 @@ PLACES = {
         "A 1 B 2\nC 1:B 1",
     ],
     "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
+    "repeats the header": [
+        "ep,time,s,r\n1,0.3,A,1\n1,0.2,B,2\nep,time,s,r\n1,0.5,B,0",
+        "ep,s,r\n1,A,1\n,B,2\nep,s,r\n1,B,0\n,C,1",
+    ],
     "is read as a heading": ["Work 1 Home 2\nGame 2\nWork 10", "A+1 -> B+2\nEpisode 2-3\nB+1"],
     "read as a terminal state": ["A+1 -> B+2 -> C+2x", "A+1 -> B+2 -> end (3)"],
     "If it is a terminal state": ["A +1 -> Room 7"],
@@ -105,7 +109,10 @@ def test_what_may_be_a_count_a_label_or_a_slip_is_never_read_unasked(text, words
         ("Step 1: s=A, r=0\nStep 2: s=B, r=0\nStep 1: s=B, r=1", "Each heading"),
         ("1. A, 0\n2. B, 0\n1. B, 1", "Each heading"),
         ("State,Reward,Last step?\nA,0,no\nB,0,yes\nB,1,yes", '"Last step?" flags'),
-        ("ep,a,s,r\n0,,A,0\n0,1,B,0\n0,1,C,0\n1,,B,0\n1,0,C,1", "The reward came on arriving"),
+        *(
+            (f"ep,a,s,r\n0,{a},A,0\n0,1,B,0\n0,1,C,0\n1,{a},B,0\n1,0,C,1", "The reward came")
+            for a in ("", "NaN", "-1", "reset")
+        ),
     ],
 )
 def test_a_question_offers_the_answer_that_was_meant(text, answer):

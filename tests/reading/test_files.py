@@ -371,9 +371,12 @@ def test_what_is_left_out_is_listed_with_its_line():
     )
 
 
-def test_a_sheet_that_may_go_on_without_a_header_is_not_skipped_unasked():
+@pytest.mark.parametrize(
+    "rows", [[[3, "A", 1], [], [3, "B", 2]], [["Tuesday"], [3, "A", 1]], [["A+1 -> B+2"]]]
+)
+def test_a_sheet_that_may_go_on_without_a_header_is_not_skipped_unasked(rows):
     with pytest.raises(Ambiguous, match='"More" has no header'):
-        parse(saved(workbook(Log=LOG, More=[[3, "A", 1], [], [3, "B", 2]])))
+        parse(saved(workbook(Log=LOG, More=rows)))
 
 
 def test_a_column_that_is_chosen_to_flag_the_ends_must_hold_flags():

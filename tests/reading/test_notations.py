@@ -550,7 +550,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ('"A2" has no reward. An episode', "A+3 -> A2 -> B-4\nB-2 -> A+3"),
         ("bracket is not closed", "Home 5 Home 2 (\n0, 1) 0 Home 3\nHome 0 (0, 1) 2"),
         ("separators are mixed", "A:1 B:2 C:5 | B:0 C:3"),
-        ("comma is missing", "A: 1, B: 0.5. C: 2\nB: 1"),
+        ("comma is missing", "A: 1, B: 0.5. C: 2\nB: 1", "A -(1)x>B -(2)-> end"),
         ("Line 1", "A 1 (0, 1) - (0, 2) 3\nA 2"),
         ("If rewards come on arriving", "A → B (r=1) → C (r=2)\nB → C (r=0)"),
         ("not a finite number", "B,1#,C,2\nB,0.5,C,0.5", "B 0 P -1 C 0\nA x B -1 B 0"),

@@ -55,12 +55,14 @@ def without_asides(table: Table, job: Job) -> Table:
 
 def _doubt_stacked_tables(table: Table, headers: Ints, steps: Ints, job: Job) -> None:
     """Tables of one episode each, put one under the other, may all use the same id."""
-    if not table.roles["e"] or table.roles["t"] or job.options.split:
+    if not table.roles["e"] or job.options.split:
         return
     for header in headers[:50]:
         if 0 < (below := steps.searchsorted(header)) < len(steps):
-            ids = {table.rows.cell(table.roles["e"][0], steps[k]) for k in (0, below - 1, below)}
-            if len(ids) == 1:
+            first, last, following = (
+                table.rows.cell(table.roles["e"][0], steps[k]) for k in (0, below - 1, below)
+            )
+            if following == first and last in (first, ""):  # ids may be on first rows only
                 job.doubt(
                     f"{table.rows.place(header)} repeats the header, and the episode is read as "
                     "going on. If a new one begins there, give it an id of its own."

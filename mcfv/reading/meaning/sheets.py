@@ -8,7 +8,6 @@ import numpy as np
 from mcfv.reading.meaning.steps import Steps
 from mcfv.reading.model import Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Rows
-from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import name_steps, role_of
 
 EVERY_SHEET = "*"
@@ -75,10 +74,12 @@ def _columns(found: Found) -> tuple[str, ...] | None:
 
 
 def _lacks_only_a_header(found: Found) -> bool:
+    """Whether a sheet with no header has digits in every row but its titles."""
     if not isinstance(found, Rows) or found.columns:
         return False
-    rows = list(filter(any, found.titles))
-    return bool(rows) and all(any(map(is_number, row)) for row in rows)
+    rows = [list(filter(None, row)) for row in found.titles]
+    wordy = [row for row in rows if not re.search(r"\d", "".join(row))]
+    return len(wordy) < len(rows) and all(len(row) < 2 for row in wordy)
 
 
 def _has_steps(found: Found, job: Job) -> bool:

@@ -5,8 +5,10 @@ import re
 from mcfv.episodes import Flags
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import Job, quote
-from mcfv.reading.text.arrays import matches, run_ends
+from mcfv.reading.text.arrays import each_matches, matches, run_ends
 from mcfv.reading.text.words import END, blanks
+
+_NO_ACTION = r"(?i)^\s*(nan|-1|reset)\s*$"
 
 
 def is_on_arrival(table: Table, starts: Flags, job: Job) -> bool:
@@ -57,7 +59,9 @@ def _begins_with_a_reset(table: Table, starts: Flags) -> bool:
     """Whether first rows, and no others, have neither an action nor a reward."""
     if table.roles["n"] or not table.roles["a"] or table.rewards[starts].any():
         return False
-    return bool((blanks(table.column("a")) == starts).all() and not starts.all())
+    actions = table.column("a")
+    is_none = blanks(actions) | each_matches(actions, _NO_ACTION)
+    return bool((is_none == starts).all() and not starts.all())
 
 
 def _rewards_a_terminal_state(table: Table, starts: Flags) -> bool:

@@ -93,4 +93,4 @@ class Place:
 def _could_be_an_edit(old: Preview, new: Preview) -> bool:
     """Whether the layout is the same. Columns with no names must also have a row in common."""
     is_alike = (old.source, old.columns, old.is_marked) == (new.source, new.columns, new.is_marked)
-    return is_alike and (new.named or not set(old.rows).isdisjoint(new.rows))
+    return old == new or (is_alike and (new.named or not set(old.rows).isdisjoint(new.rows)))

@@ -54,7 +54,7 @@ _NOT_IN_A_NAME = (
     (re.compile(r"[\d)] ?>|^>(?!\d)|> "), '">" in {} is not an arrow. Write ->'),
     (re.compile(rf"[,;\t]|\| | \||{ARROW}"), "{} mixes separators, or has no header"),
     (
-        re.compile(rf".(?:[-+] ?{AMOUNT} |{IN_BRACKETS}[ -])."),
+        re.compile(rf".(?:[-+] ?{AMOUNT} |{IN_BRACKETS}[ -]|-{IN_BRACKETS})."),
         "an arrow or a comma is missing in {}",
     ),
     (re.compile(r"\S(?: [-+]| ?[:=])$"), "{} has no reward, or its arrow is broken"),
