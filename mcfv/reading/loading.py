@@ -14,6 +14,7 @@ from mcfv.reading.formats import detect
 from mcfv.reading.limits import MAX_BYTES, check_size, check_steps
 from mcfv.reading.meaning import doubts, sheets, states, steps, time_limits
 from mcfv.reading.model import (
+    LONGEST_SHOWN,
     Ambiguous,
     Job,
     Keywords,
@@ -38,6 +39,7 @@ _DEFAULTS = Options()
 _NO_EPISODES = "There are no episodes. One looks like A, 0, B, 1 or A+3 -> B-4."
 _NO_ROWS = Preview((), (), named=True)
 _MOST_NOTICES = 6
+_ENOUGH_TO_AVERAGE = 20  # steps
 
 
 def read(data: Any, *more: Any, **options: Unpack[Keywords]) -> Episodes:
@@ -67,7 +69,8 @@ def read_bytes(path: Path) -> bytes:
             check_size(os.fstat(file.fileno()).st_size)
             data = file.read(MAX_BYTES + 1)  # a pipe has no size until it is read
     except OSError as error:
-        raise ReadError(f"Can't read {os.fspath(path)[:200]}: {error.strerror}.") from None
+        name = os.fspath(path)[:LONGEST_SHOWN]
+        raise ReadError(f"Can't read {name}: {error.strerror}.") from None
     check_size(len(data))
     return data
 
@@ -136,7 +139,7 @@ def load(
         tuple(notices),
         gammas.pop() if len(gammas) == 1 else None,
         shown(preview) or _NO_ROWS,
-        tuple(place + text for place, job in jobs for text in job.left_out),
+        tuple(f"{place}Line {n}: {text}" for place, job in jobs for n, text in job.left_out),
         doubted,
         tuple(text for _, job in jobs for text in job.totals),
     )
@@ -166,7 +169,7 @@ def _about(episodes: Episodes, options: Options, knows_ends: bool) -> Iterator[N
         )
     if twins := states.near_twins(episodes):
         yield Notice(twins)
-    if episodes.n_steps >= 20 and len(episodes.labels) > 0.9 * episodes.n_steps:
+    if episodes.n_steps >= _ENOUGH_TO_AVERAGE and len(episodes.labels) > 0.9 * episodes.n_steps:
         text = "Almost every state is seen only once, so there is little to average."
         if states.are_numeric(episodes) and not options.bins:
             yield Notice(text, ("Put continuous states in bins", {"bins": 10}))

@@ -49,7 +49,12 @@ UNUSED_COUNT = (
     "count, as in A, 1, B, 2 (x3)."
 )
 _FIELD_SPELLINGS = {role: letter for letter, role in FIELD_ROLES.items()} | {"s'": "n", "sp": "n"}
-_MOST_LISTED = 50
+MOST_LISTED = 50
+"""How many doubts, and how many lines that were left out, are told."""
+MOST_OFFERED = 3
+"""How many columns of one kind a question offers as answers."""
+LONGEST_SHOWN, _LONGEST_QUOTED = 200, 40
+"""How much of a user's text a list shows, and how much a message quotes."""
 
 
 class Keywords(TypedDict, total=False):
@@ -192,7 +197,7 @@ class Job:
     progress: Progress
     notices: list[str] = field(default_factory=list)
     gammas: set[float] = field(default_factory=set)
-    left_out: list[str] = field(default_factory=list)
+    left_out: list[tuple[int, str]] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     totals: list[str] = field(default_factory=list)
     unsure_lines: list[tuple[int, str]] = field(default_factory=list)
@@ -214,21 +219,28 @@ class Job:
 
         Reading goes on, but gives no episodes until the user has seen the doubts and accepted them.
         """
-        if len(self.doubts) < _MOST_LISTED and text not in self.doubts:
+        if len(self.doubts) < MOST_LISTED and text not in self.doubts:
             self.doubts.append(text)
 
     def leave_out(self, line: int, text: object, *, could_be_steps: bool) -> None:
         """Record what is not read as steps. What could be steps gets a notice too."""
-        if len(self.left_out) < _MOST_LISTED:
-            self.left_out.append(f"Line {line}: {str(text).strip()[:200]}")
+        if len(self.left_out) < MOST_LISTED:
+            self.left_out.append((int(line), str(text).strip()[:LONGEST_SHOWN]))
         if could_be_steps:
-            self.unsure_lines.append((int(line), str(text)[:200]))
+            self.unsure_lines.append((int(line), str(text)[:LONGEST_SHOWN]))
 
     def leave_out_as_told(self, line: int, text: str) -> None:
         """Record what would be a step, but for `totals="rows"`."""
         self.leave_out(line, text, could_be_steps=False)
-        if len(self.totals) < _MOST_LISTED:
+        if len(self.totals) < MOST_LISTED:
             self.totals.append(text)
+
+    def adopt(self, trial: "Job") -> None:
+        """Take over what turned up in a trial reading, which had no doubts."""
+        self.notices += trial.notices
+        self.gammas |= trial.gammas
+        self.left_out += trial.left_out
+        self.unsure_lines += trial.unsure_lines
 
     def all_notices(self) -> list[str]:
         notices = list(dict.fromkeys(self.doubts + self.notices))
@@ -248,8 +260,10 @@ def name_episodes(episodes: Ints) -> str:
 
 def quote(text: object) -> str:
     """A user's text for a message: on one line, short, and in quotes."""
-    short = " ".join(str(text)[:200].split())
-    return f'"{short[:39]}…"' if len(short) > 40 else f'"{short}"'
+    short = " ".join(str(text)[:LONGEST_SHOWN].split())
+    if len(short) > _LONGEST_QUOTED:
+        short = short[: _LONGEST_QUOTED - 1] + "…"
+    return f'"{short}"'
 
 
 def listed(names: Iterable[str]) -> str:

@@ -10,10 +10,12 @@ import numpy as np
 
 from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.limits import check_shape
-from mcfv.reading.model import UNUSED_COUNT, Job, Preview, ReadError, quote
+from mcfv.reading.model import LONGEST_SHOWN, UNUSED_COUNT, Job, Preview, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, filled, pick, plain, positions, run_starts, trim
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
 from mcfv.reading.text.words import COUNT, flags, role_of
+
+_PREVIEW_ROWS, _PREVIEW_WIDTH = 8, 80
 
 
 @dataclass
@@ -49,7 +51,7 @@ class Rows:
         """A different, printable name for each column."""
         seen: dict[str, None] = {}
         for number, name in enumerate(self.names or [""] * len(self.columns), 1):
-            name = name.strip()[:200] or f"{'column' if self.names else 'field'} {number}"
+            name = name.strip()[:LONGEST_SHOWN] or f"{'column' if self.names else 'field'} {number}"
             while name in seen:
                 name += f" ({number})"
             seen[name] = None
@@ -77,7 +79,8 @@ class Rows:
         )
 
     def preview(self) -> Preview:
-        cells = [[cell.strip()[:80] for cell in plain(c[:8]).to_pylist()] for c in self.columns]
+        firsts = (plain(column[:_PREVIEW_ROWS]).to_pylist() for column in self.columns)
+        cells = [[cell.strip()[:_PREVIEW_WIDTH] for cell in column] for column in firsts]
         return Preview(
             tuple(self.headings),
             tuple(zip(*cells, strict=True)),

@@ -8,8 +8,6 @@ import pytest
 
 from mcfv.episodes import EpisodeError
 from mcfv.reading import Options, load
-from mcfv.reading.formats import slides as parser
-from mcfv.reading.formats.slides import regular
 from mcfv.reading.formats.tables import delimited
 from mcfv.reading.model import Job
 
@@ -148,37 +146,3 @@ def test_the_fast_and_the_slow_way_through_csv_agree():
             assert fast == slow, body
             compared += 1
     assert compared > 200
-
-
-def outcome(text):
-    try:
-        reading = load([("", text)])
-    except EpisodeError as error:
-        return str(error)
-    return list(reading.episodes), reading.summary, reading.notices, reading.left_out, reading.gamma
-
-
-def test_the_fast_and_the_slow_way_through_slides_agree(monkeypatch):
-    rng, compared = random.Random(2), 0
-    monkeypatch.setattr(regular, "_FIRST", 3)
-    monkeypatch.setattr(regular, "_BATCH", 9)
-    for _ in range(600):
-        step, between, end = rng.choice(list(STEPS.values()))
-        names = rng.choice(
-            [["A", "s1", "Total", "Game", "(0, 1)", "x3"], ["0", "1", "2"], ["Room"]]
-        )
-        line = rng.choice(["{}", "Episode {n}: {}", "{n}. {}", "{n}) {}"])
-        rewards = rng.choice([[-1, -2], [1, 0, 0.5]])
-        texts = [
-            between.join(step.format(s=rng.choice(names), r=rng.choice(rewards)) for _ in range(k))
-            for k in rng.choices(range(1, 7), k=6)
-        ]
-        text = "\n".join(line.format(text + end, n=n) for n, text in enumerate(texts, 1))
-        text = rng.choice(["", "# seed 3, 2 runs\n\n", "gamma = 0.5\n", "gamma: 0.5\n"]) + text
-        if regular.read(text, Job(Options(), lambda _: None), parser.parse):
-            slow = outcome(text)
-            with monkeypatch.context() as patch:
-                patch.setattr(parser, "_LONG", 0)
-                assert outcome(text) == slow, text
-            compared += 1
-    assert compared > 100

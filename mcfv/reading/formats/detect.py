@@ -5,12 +5,14 @@ import re
 from mcfv.reading.formats import memory, slides
 from mcfv.reading.formats.literals import steps as literals
 from mcfv.reading.formats.tables import delimited, headers, packed, parquet, workbooks
-from mcfv.reading.limits import HEAD
+from mcfv.reading.limits import BATCH, HEAD, LINE_START, LONGEST_REMARK
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Found
 from mcfv.reading.text.words import role_of
 from mcfv.spelling import ARROW, visible
 
+_ZIP_HEADER = 300  # bytes, which hold the name of the first member
+_FIRST_LINES, _LONGEST_LINE = 500, 50_000  # that decide the format
 _NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
 """A list of lists, an object with quoted keys, or a record such as `Step(s=0, r=1)`."""
 _BULLET_OR_NOTE = r"[^,\]]*\] +\w[^\[]*$|[a-z ]+\]\s*$"  # the rest of `[1] A+1` or `[done]`
@@ -39,7 +41,7 @@ def read(content: object, job: Job) -> dict[str, Found]:
         rows = memory.read(content, job)
         has_rewards = job.options.reward or not rows.names or "r" in map(role_of, rows.names)
         return {"": rows if has_rewards else packed.unpack(rows, job)}
-    if content.startswith(b"PK\3\4") and b".npy" in content[:300]:
+    if content.startswith(b"PK\3\4") and b".npy" in content[:_ZIP_HEADER]:
         return {"": memory.read_npz(content, job)}
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         if isinstance(sheets := workbooks.read(content, job), str):
@@ -64,12 +66,12 @@ def _read_text(text: str, job: Job) -> Found:
         raise ReadError("This is not text, .xlsx, .npz or Parquet. Save it as CSV, in UTF-8.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if _TABULAR.search(text, 0, 5000):
+    if _TABULAR.search(text, 0, LINE_START):
         text = _TABLE_RULES.sub("", text).replace("&", "|")
-    lines = [visible(line[:50_000]) for line in text[: 2**18].split("\n", 500)[:500]]
+    lines = [visible(line[:_LONGEST_LINE]) for line in text[:BATCH].split("\n")[:_FIRST_LINES]]
     if _lists_rewards_apart(lines[:HEAD]):
         return slides.read(text, job)
-    code = ["" if line.lstrip().startswith("#") else line[:5000] for line in lines]
+    code = ["" if line.lstrip().startswith("#") else line[:LINE_START] for line in lines]
     nested = next((k for k, line in enumerate(code) if _NESTED.search(line)), len(code))
     # A table's cells may hold lists, but its header comes before them.
     if nested and (header := headers.find_in_text(lines[:HEAD], job.options)):
@@ -86,4 +88,5 @@ def _lists_rewards_apart(lines: list[str]) -> bool:
     """Whether rewards have lines of their own, which could be taken for a header or a literal."""
     states = sum(bool(_STATES_ACROSS.match(line)) for line in lines)
     rewards = sum(bool(_REWARDS_ACROSS.match(line)) for line in lines)
-    return any(_REWARD_TABLE.match(line[:500]) for line in lines) or states == rewards > 0
+    has_a_table = any(_REWARD_TABLE.match(line[:LONGEST_REMARK]) for line in lines)
+    return has_a_table or states == rewards > 0

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Ints
+from mcfv.reading.limits import FIRST_CELLS, LONGEST_REMARK
 from mcfv.reading.meaning.columns import Table
-from mcfv.reading.model import Job
+from mcfv.reading.model import MOST_LISTED, Job
 from mcfv.reading.text.arrays import Text, filled, first_bytes, join, matches, plain, trim
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import (
@@ -26,6 +27,7 @@ from mcfv.reading.text.words import (
     note_gamma,
 )
 
+_MOST_NOTES = 10_000
 BREAK, HEADER, HEADING_ROW, LINE, NOTE, UNSURE = range(1, 7)
 """What a row can be instead of a step. The last two are listed as left out."""
 
@@ -40,7 +42,7 @@ def without_asides(table: Table, job: Job) -> Table:
     kinds[at] = _classify(table, at, text, np.sum([filled(each) for each in cells], axis=0))
     if not kinds.any():
         return table
-    for k in np.flatnonzero(kinds[at] >= NOTE)[:10_000]:
+    for k in np.flatnonzero(kinds[at] >= NOTE)[:_MOST_NOTES]:
         if kinds[at[k]] == NOTE:
             note_gamma(str(text[k]), job)
         job.leave_out(rows.line(at[k]), text[k], could_be_steps=kinds[at[k]] == UNSURE)
@@ -57,7 +59,7 @@ def _doubt_stacked_tables(table: Table, headers: Ints, steps: Ints, job: Job) ->
     """Tables of one episode each, put one under the other, may all use the same id."""
     if not table.roles["e"] or job.options.split:
         return
-    for header in headers[:50]:
+    for header in headers[:MOST_LISTED]:
         if 0 < (below := steps.searchsorted(header)) < len(steps):
             first, last, following = (
                 table.rows.cell(table.roles["e"][0], steps[k]) for k in (0, below - 1, below)
@@ -111,7 +113,7 @@ def _suspects(table: Table) -> Ints:
 def note_titles(rows: Sequence[Sequence[str]], job: Job) -> None:
     """Take γ from the rows above the header, and record them as left out."""
     for number, row in enumerate(rows, 1):
-        cells = [cell.strip()[:1000] for cell in row[:50] if cell.strip()]
+        cells = [cell.strip()[:LONGEST_REMARK] for cell in row[:FIRST_CELLS] if cell.strip()]
         text = re.sub(r"(?<=\d) (?=\d)", ",", " ".join(cells))  # a decimal comma may have split γ
         note_gamma(text, job)
         is_remark = re.match(rf"#|sep=|{HEADING}", text) or re.search(GAMMA, text)

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints
+from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table, column_named
 from mcfv.reading.meaning.shapes import is_like_ids
-from mcfv.reading.model import Job, ReadError, quote
+from mcfv.reading.model import MOST_LISTED, MOST_OFFERED, Job, ReadError, quote
 from mcfv.reading.text.arrays import (
     Text,
     changes,
@@ -150,10 +151,10 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
         if name in splits and wording:
             readings.setdefault(splits[name].tobytes(), name)
     whole, *others = readings.values()
-    unused = [
-        k for k in table.roles["_"][:200] if rows.names and rows.headings[k] != job.options.run
-    ]
-    spare = [rows.headings[k] for k in unused if is_like_ids(rows.columns[k])]
+    named = table.roles["_"][:FIRST_NAMES] if rows.names else []
+    unused = {rows.headings[k]: rows.columns[k] for k in named}
+    unused.pop(job.options.run or "", None)
+    spare = [name for name, column in unused.items() if is_like_ids(column)][:MOST_OFFERED]
     is_whole = rows.starts is not None or table.roles["d"] or len(table) == 1 or not is_alone
     if is_whole and not (others or (spare and not table.roles["d"])):
         return Boundaries(table, splits[whole], "file" if rows.starts is None else rows.marked_by)
@@ -168,8 +169,8 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
     elif "blank" in others:
         line = rows.line(int(splits["blank"][1:].argmax()) + 1)
         question = f"Does the empty row before line {line} end an episode?"
-    answers = {f"{quote(name)} numbers the episodes": {"episode": name} for name in spare[:3]}
-    for name in [rows.headings[k] for k in unused if _could_flag_ends(rows.columns[k])][:3]:
+    answers = {f"{quote(name)} numbers the episodes": {"episode": name} for name in spare}
+    for name in [name for name in unused if _could_flag_ends(unused[name])][:MOST_OFFERED]:
         answers[f"{quote(name)} flags each last step"] = {"episode": name, "split": "done"}
     answers |= {_SPLITS[name][1]: {"split": name} for name in (*others, whole)}
     raise job.ask(question, answers)
@@ -234,7 +235,7 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
         is_odd = ~is_number & is_number.any()
     else:
         ids, is_odd = whole, _is_out_of_line(whole, np.diff(heads, append=len(table)))
-    for odd in () if job.options.split else np.flatnonzero(is_odd)[:50]:
+    for odd in () if job.options.split else np.flatnonzero(is_odd)[:MOST_LISTED]:
         job.doubt(
             f"{table.rows.place(heads[odd])}: {quote(names[odd])} is unlike the other episode ids, "
             "and is read as an episode of its own. If it is a slip, mend it."
@@ -250,7 +251,7 @@ def _is_out_of_line(ids: Ints, lengths: Ints) -> Flags:
 
 
 def _whole_numbers(names: Text) -> Ints | None:
-    if matches(names[:50], r"^\d+$").all():
+    if matches(names[:FIRST_CELLS], r"^\d+$").all():
         with suppress(pa.ArrowInvalid):
             return np.asarray(names.cast(pa.int64()))
     return None

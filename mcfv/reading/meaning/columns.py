@@ -28,6 +28,7 @@ TRANSITIONS = (
     "This is a table of transitions, not of episodes. To sample episodes from it, paste it under "
     "Simulate, New world, or pass it to mcfv.World.parse."
 )
+_MOST_ALIKE = 6  # columns that a question offers
 _PROBABILITY = re.compile(r"(?i)p|pr|prob(?:ability|abilities|s)?|chance|p ?\(.*\)")
 
 
@@ -167,6 +168,6 @@ def _only_one(rows: Rows, role: str, columns: list[int], job: Job) -> list[int]:
     """The first of the columns that have a role's name, if the others are the same."""
     if all(plain(rows.columns[k]).equals(plain(rows.columns[columns[0]])) for k in columns[1:]):
         return columns[:1]
-    option, names = FIELD_ROLES[role], [rows.headings[k] for k in columns[:6]]
+    option, names = FIELD_ROLES[role], [rows.headings[k] for k in columns[:_MOST_ALIKE]]
     answers = {f"the column {quote(n)}": {option: (n,) if role == "s" else n} for n in names}
     raise job.ask(f"Which column holds the {option}?", answers)

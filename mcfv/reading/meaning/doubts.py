@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcfv.episodes import Flags, Floats
-from mcfv.reading.limits import SAMPLE
+from mcfv.reading.limits import FIRST_NAMES, SAMPLE
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
@@ -17,6 +17,7 @@ from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
 _MOST_ASKED = 3
+_COURSE_NUMBER, _YEARS = 100, range(1901, 2100)
 
 
 def settle(doubts: Sequence[str], job: Job) -> None:
@@ -29,7 +30,7 @@ def settle(doubts: Sequence[str], job: Job) -> None:
 def check_columns(table: Table, starts: Flags, job: Job) -> None:
     """An unused column must not be the state before the step, nor say how often it happened."""
     rows = table.rows
-    for k in table.roles["_"][:50] if rows.names else ():
+    for k in table.roles["_"][:FIRST_NAMES] if rows.names else ():
         name = rows.headings[k]
         if not job.options.state and _is_the_state_before(table, k, starts):
             answers = {
@@ -92,8 +93,8 @@ def _is_like_a_title(table: Table, row: int) -> bool:
     if table.rows.names or table.rows.marked_by == "brackets":
         return False
     number = abs(table.rewards[row])
-    is_outsize = number >= 100 and (abs(table.rewards) * 10 > number).sum() == 1
-    return bool(is_outsize and (row == 0 or 1900 < number < 2100))
+    is_outsize = number >= _COURSE_NUMBER and (abs(table.rewards) * 10 > number).sum() == 1
+    return bool(is_outsize and (row == 0 or number in _YEARS))
 
 
 def _stands_alone(table: Table, row: int) -> bool:

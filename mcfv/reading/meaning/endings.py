@@ -5,7 +5,7 @@ import numpy as np
 from mcfv.episodes import Flags
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
-from mcfv.reading.model import Job, name_episodes, quote
+from mcfv.reading.model import MOST_LISTED, Job, name_episodes, quote
 from mcfv.reading.text.arrays import Text, distinct, matches, rewrite, run_ends
 from mcfv.reading.text.labels import NUMERIC
 from mcfv.reading.text.words import END
@@ -60,7 +60,7 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
     is_odd = (is_stray | _have_a_number_stuck_on(names, is_ordinary, len(lasts))) & ~is_ordinary
     is_slip = is_odd & ~matches(names, f"{_PLAIN_WORDS}|{_DOTS}")
 
-    for row in () if table.is_exact else np.flatnonzero(is_terminal & is_slip[codes])[:50]:
+    for row in () if table.is_exact else np.flatnonzero(is_terminal & is_slip[codes])[:MOST_LISTED]:
         job.doubt(
             f"{table.rows.place(row)} ends in {quote(table.state(row))}, which is read as a "
             "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "

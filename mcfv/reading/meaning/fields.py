@@ -9,7 +9,7 @@ from mcfv.episodes import count
 from mcfv.reading.limits import FIELDS_A_STEP, SAMPLE
 from mcfv.reading.meaning import shapes
 from mcfv.reading.meaning.columns import TRANSITIONS
-from mcfv.reading.model import EXAMPLE, FIELD_ROLES, Job, ReadError, listed, quote
+from mcfv.reading.model import EXAMPLE, FIELD_ROLES, MOST_LISTED, Job, ReadError, listed, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
@@ -211,7 +211,7 @@ def _remarks_or_episodes(loose: list[tuple[int, str]]) -> str:
     """One answer goes for all such lines, so the question names them all."""
     (line, text), *others = loose
     question = f"Line {line}: is {quote(text)} a remark, or an episode of one step?"
-    if names := listed(text for _, text in others[:20]):
+    if names := listed(text for _, text in others[:MOST_LISTED]):
         question += f" The same goes for {names}. If only some are remarks, put # before those."
     return question
 
@@ -228,7 +228,7 @@ def _settle_doubts(lists: Lists, job: Job) -> None:
             _remarks_or_episodes(lists.loose),
             {"a remark, to leave out": {"totals": "rows"}, "an episode": {"totals": "none"}},
         )
-    job.totals += [text for _, text in lists.loose[:50]]
+    job.totals += [text for _, text in lists.loose[:MOST_LISTED]]
     if lists.open_line and not job.options.split:
         raise job.ask(
             f"Does the episode on line {lists.open_line} run on to the next line?",

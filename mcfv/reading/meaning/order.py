@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Floats, Ints
-from mcfv.reading.limits import SAMPLE
+from mcfv.reading.limits import FIRST_NAMES, SAMPLE
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.meaning.shapes import is_like_ids
-from mcfv.reading.model import Ambiguous, Job, quote
+from mcfv.reading.model import MOST_OFFERED, Ambiguous, Job, quote
 from mcfv.reading.text.arrays import Text, changes, each_matches, matches, plain
 from mcfv.reading.text.labels import in_turn
 from mcfv.reading.text.numbers import are_whole, numbers
@@ -83,7 +83,7 @@ def _check_not_interleaved(table: Table, starts: Flags, job: Job) -> None:
     if job.options.run or not table.rows.names:
         return
     named = sources(table)
-    for k in named + table.roles["_"][:50]:
+    for k in named + table.roles["_"][:FIRST_NAMES]:
         column = table.rows.columns[k][: None if k in named else SAMPLE]
         codes, own_starts = in_turn(column), starts[: len(column)]
         if not (changes(codes) & ~own_starts).any():
@@ -114,12 +114,12 @@ def _takes_turns(codes: Ints, starts: Flags) -> bool:
 def _separating(table: Table, starts: Flags, steps: Floats) -> list[int]:
     """The unused columns by which no step number comes twice in an episode."""
     episode, found = starts.cumsum()[:SAMPLE], []
-    for k in dict.fromkeys(sources(table) + table.roles["_"][:50]):
+    for k in dict.fromkeys(sources(table) + table.roles["_"][:FIRST_NAMES]):
         codes = in_turn(table.rows.columns[k][:SAMPLE])
         is_unique = len(set(zip(episode, codes, steps, strict=False))) == len(codes)
         if is_unique and codes.max() + 1 < len(codes):
             found.append(k)
-    return found[:3]
+    return found[:MOST_OFFERED]
 
 
 def run_answers(table: Table, columns: list[int]) -> dict[str, dict[str, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcfv.episodes import Flags
-from mcfv.reading.limits import SAMPLE
+from mcfv.reading.limits import FIELDS_A_STEP, SAMPLE
 from mcfv.reading.rows import Rows
 from mcfv.reading.text.arrays import Text, changes, each_matches, plain, run_ends, trim
 from mcfv.reading.text.labels import follows, in_turn
@@ -183,7 +183,7 @@ def _by_reward_alone(data: Evidence) -> list[str]:
     """The state first, and then a shape for each field of numbers that differs from the others."""
     width, shapes = len(data.sample), []
     numeric = [k for k in range(1, width) if data.has_numbers(k)]
-    for k in numeric[:8]:
+    for k in numeric[:FIELDS_A_STEP]:
         if not any(
             plain(data.rows.columns[k]).equals(plain(data.rows.columns[j]))
             for j in numeric

@@ -12,6 +12,7 @@ from mcfv.reading.text.words import name_steps, role_of
 
 EVERY_SHEET = "*"
 """No sheet's name can hold this, nor the / that parts several."""
+_MOST_KINDS = 12  # that a question offers
 _NOT_A_LOG = re.compile(r"(?i)^(rewards?|lookup|values?|summary|results?|estimates?|key)\b")
 
 
@@ -40,7 +41,8 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
     for name, found in chosen.items():
         kinds[_columns(found), bool(_NOT_A_LOG.match(name))].append(name)
     if len(kinds) > 1 and not wanted:
-        answers = {listed(names): {"sheet": "/".join(names)} for names in list(kinds.values())[:12]}
+        offered = list(kinds.values())[:_MOST_KINDS]
+        answers = {listed(names): {"sheet": "/".join(names)} for names in offered}
         answers["all of these"] = {"sheet": EVERY_SHEET}
         raise job.ask("The sheets are not alike. Which hold the episodes?", answers)
     for name in sheets:

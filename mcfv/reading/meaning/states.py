@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Episodes, Floats
+from mcfv.reading.limits import SAMPLE
 from mcfv.reading.meaning.steps import Steps
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.text.arrays import (
@@ -59,7 +60,7 @@ def near_twins(episodes: Episodes) -> str | None:
 
 
 def are_numeric(episodes: Episodes) -> bool:
-    return bool(matches(as_text(episodes.labels[:1000]), NUMERIC).all())
+    return bool(matches(as_text(episodes.labels[:SAMPLE]), NUMERIC).all())
 
 
 def _binned(names: Text, bins: int) -> Text:

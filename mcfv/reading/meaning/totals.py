@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from mcfv.episodes import Flags, Floats
 from mcfv.reading.meaning.columns import RUNNING_TOTAL, Table
-from mcfv.reading.model import Job, quote
+from mcfv.reading.model import MOST_LISTED, Job, quote
 from mcfv.reading.text.arrays import changes, distinct, filled, matches, run_ends
 from mcfv.reading.text.words import TOTAL
 
@@ -20,7 +20,7 @@ def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
         return table
     is_total, is_likely = _possible_totals(table, starts)
     if job.options.totals == "rows" and is_total.any():
-        for row in np.flatnonzero(is_total)[:50]:
+        for row in np.flatnonzero(is_total)[:MOST_LISTED]:
             job.leave_out_as_told(table.rows.line(row), table.state(row))
         return table.take(np.flatnonzero(~is_total))
     if is_likely:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mcfv.episodes import Flags, Ints
+from mcfv.reading.limits import BATCH
 
 Text: TypeAlias = Any
 """An Arrow array of strings with no nulls, possibly dictionary-encoded.
@@ -65,7 +66,7 @@ def each_matches(text: Text, pattern: str) -> Flags:
 
 def strings(text: Text) -> list[str]:
     """The cells as a list, converted in parts so that other threads get their turn."""
-    parts = (text[start : start + 100_000].to_pylist() for start in range(0, len(text), 100_000))
+    parts = (text[start : start + BATCH].to_pylist() for start in range(0, len(text), BATCH))
     return [cell for part in parts for cell in part]
 
 

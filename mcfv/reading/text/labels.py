@@ -14,6 +14,7 @@ from mcfv.spelling import NUMBER, STRING, visible
 
 NUMERIC = rf"^{NUMBER}$|^\((?:(?:{NUMBER}|True|False),? ?)+\)$"
 """A label that is a number, or a tuple of numbers and flags."""
+_LONGEST_ESCAPED = 100 * MAX_LABEL  # anything longer is refused as a label anyway
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"} | {c: c for c in "\\/'\""}
 
 
@@ -62,7 +63,7 @@ def string_value(source: str) -> str:
         code = match[1]
         return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPES.get(code, match[0])
 
-    if "\\" not in source or len(source) > 100 * MAX_LABEL:
+    if "\\" not in source or len(source) > _LONGEST_ESCAPED:
         return source[1:-1]
     text = re.sub(r"(?a)\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)", unescape, source)
     # JSON writes an emoji as two escapes, which UTF-16 joins.

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Floats
+from mcfv.reading.limits import FIRST_CELLS
 from mcfv.reading.text.arrays import Text, distinct, filled, map_some, matches, rewrite, trim
 from mcfv.spelling import NUMBER, UNSIGNED, WRAPPER, keyboard
 
@@ -41,7 +42,7 @@ def numbers(text: Text) -> Floats:
     """Each cell's number, or NaN where it has none."""
     if pa.types.is_floating(text.type) or pa.types.is_integer(text.type):
         return np.asarray(text, np.float64)
-    if pa.types.is_string(text.type) and matches(text[:50], f"^{NUMBER}$").all():
+    if pa.types.is_string(text.type) and matches(text[:FIRST_CELLS], f"^{NUMBER}$").all():
         with suppress(pa.ArrowInvalid):
             return np.asarray(text.cast(pa.float64()))
     codes, values = distinct(text)

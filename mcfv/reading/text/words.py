@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from mcfv.episodes import Flags
+from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
 from mcfv.reading.text.arrays import Text, distinct, matches, trim
 from mcfv.reading.text.numbers import number_of
@@ -51,6 +52,8 @@ ASIDE = f"{RULE}|{COMMENT}|{TITLE}|{SETTING}|^{TOTAL}"
 NOT_CALCULATED = "=(not calculated)"
 """Stands in a workbook's cell for a formula that has no result."""
 
+_LONGEST_NAME = 60
+
 BOOLEAN = r"(?i)^(np\.)?(true|false)_?$"
 _NOTHING = r"(?i)^(|-|–|—|none|null|na|n/a|<na>)$"
 TRUE = r"(?i)^(true|1|1[.,]0|yes|y|t|x|np\.true_|wahr|vrai)$"
@@ -59,7 +62,7 @@ _FALSE = r"(?i)^(false|0|0[.,]0|no|n|f|np\.false_|falsch|faux)$"
 
 def _key(name: str) -> str:
     """A name without case, punctuation, or a note in brackets: `Reward ($)` gives `reward`."""
-    name = re.sub(r"(?<=\w\w) ?[(\[].*[)\]]$", "", name[:60].strip().casefold())
+    name = re.sub(r"(?<=\w\w) ?[(\[].*[)\]]$", "", name[:_LONGEST_NAME].strip().casefold())
     name = re.sub(r"\\text\w*", "", name)
     return re.sub(r"[^\w']|_", "", re.sub("[’′]", "'", name.replace("-1", "minus1")))
 
@@ -86,7 +89,7 @@ def name_steps(names: Iterable[str]) -> bool:
 
 def note_gamma(text: str, job: Job) -> None:
     """Record each γ that a text states, such as `gamma = 0.9`. The text must hold no steps."""
-    for value, arithmetic in re.findall(GAMMA, text[:1000]):
+    for value, arithmetic in re.findall(GAMMA, text[:LONGEST_REMARK]):
         if not arithmetic and 0 <= (gamma := number_of(value)) <= 1:
             job.gammas.add(gamma + 0.0)
         else:

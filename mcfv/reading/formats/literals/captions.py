@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from mcfv.episodes import Ints
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
-from mcfv.reading.model import Job
+from mcfv.reading.limits import FIRST_NAMES, NEIGHBOURS
+from mcfv.reading.model import MOST_LISTED, Job
 from mcfv.reading.text.arrays import (
     Text,
     as_text,
@@ -63,12 +64,12 @@ def _not_part_of_captions(tree: Tree, job: Job) -> Nodes:
 
 def _read_words(tree: Tree, around: Text, job: Job) -> None:
     """Take γ from captions and comments, and announce comments that hold steps."""
-    for start, comments in islice(tree.comments.items(), 20):
+    for start, comments in islice(tree.comments.items(), NEIGHBOURS):
         lines = split_lines(as_text([comments]))
-        for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:50]:
+        for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:MOST_LISTED]:
             job.leave_out(tree.line_at(start) + index, lines[index], could_be_steps=True)
     words = split_lines(pa.concat_arrays([around, as_text(tree.comments.values())]))
-    for line in strings(words.filter(matches(words, GAMMA)).unique()[:20]):
+    for line in strings(words.filter(matches(words, GAMMA)).unique()[:MOST_LISTED]):
         note_gamma(line, job)
 
 
@@ -85,7 +86,7 @@ def _check_nothing_repeats(tree: Tree, roots: Nodes, codes: Ints, around: Text) 
 def _without_settings(tree: Tree, roots: Nodes, captions: Text, job: Job) -> tuple[Nodes, Text]:
     """Beside lists of steps, `actions = [0, 1]` or a dictionary is something else."""
     is_nested, is_object = tree.opens[roots.before + 2], tree.is_object(roots)
-    if not (is_nested & ~is_object).any() or name_steps(strings(variables(captions)[:200])):
+    if not (is_nested & ~is_object).any() or name_steps(strings(variables(captions)[:FIRST_NAMES])):
         return roots, captions
     is_a_time = is_object & (tree.chars[roots.before + 1] == ord("["))  # as in [12:30:05]
     if is_a_time.any():  # which holds no other brackets
@@ -99,7 +100,7 @@ def _without_settings(tree: Tree, roots: Nodes, captions: Text, job: Job) -> tup
 
 
 def leave_out(tree: Tree, nodes: Nodes, job: Job) -> None:
-    for index, text in enumerate(strings(tree.text(nodes[:50]))):
+    for index, text in enumerate(strings(tree.text(nodes[:MOST_LISTED]))):
         job.leave_out(
             tree.line(nodes, index), text.strip().rpartition("\n")[2], could_be_steps=True
         )

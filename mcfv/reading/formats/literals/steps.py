@@ -6,7 +6,7 @@ import pyarrow as pa
 from mcfv.episodes import Flags, Ints, count
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.formats.literals.captions import find_data, leave_out, variables
-from mcfv.reading.limits import FIELDS_A_STEP, check_shape, check_steps
+from mcfv.reading.limits import FIELDS_A_STEP, FIRST_NAMES, LONGEST_REMARK, check_shape, check_steps
 from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Found, Lists, Rows, fold, side_by_side, which_are_cut_off
 from mcfv.reading.text.arrays import (
@@ -43,7 +43,7 @@ def read(data: bytes, job: Job) -> Found:
     if not len(roots):
         return Rows([], int)
     tree.check_only_data(roots)
-    if name_steps(strings(variables(captions)[:200])):
+    if name_steps(strings(variables(captions)[:FIRST_NAMES])):
         return _parallel_lists(tree, _by_name(variables(captions), roots), job)
     found = _descend(tree, roots, job)
     if isinstance(found, list):
@@ -83,7 +83,7 @@ def _descend(tree: Tree, nodes: Nodes, job: Job) -> Found:
                 rows = _objects(tree, nodes, sizes, _by_name(keys, values), job)
                 return _with_cut_off(rows, sizes, cut_off)
             cut_off = _details(tree, _by_name(keys.filter(~holders), values[~holders]), job)
-            for name, value in _by_name(keys[:20], values[:20]).items():
+            for name, value in _by_name(keys[:FIRST_NAMES], values[:FIRST_NAMES]).items():
                 if name == "columns":  # as pandas writes with orient="split"
                     header = _cells(tree, tree.items(value[:1])[0]).to_pylist()
             nodes, sizes = values[holders], None
@@ -111,7 +111,7 @@ def _is_step(tree: Tree, lists: Nodes) -> bool:
     has_items = lists.after - lists.before > 3
     if not has_items.any():
         return False
-    items = tree.items(lists[has_items.argmax() :][:1])[0][:8]
+    items = tree.items(lists[has_items.argmax() :][:1])[0][:FIELDS_A_STEP]
     is_value = ~tree.is_list(items)
     text = unquote(tree.text(items[is_value]))
     return bool(is_value[0] or (are_numbers(text) | blanks(text)).any())
@@ -165,12 +165,12 @@ def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
     is_list = tree.is_list(values)
     is_nested = is_list & tree.opens.take(values.before + 2, mode="clip")
     if (
-        name_steps(strings(names[:200]))
+        name_steps(strings(names[:FIRST_NAMES]))
         and not (is_nested & matches(names, "(?i)^episodes$")[codes]).any()
     ):
         return None
     likely = [is_list & matches(names, _HOLDERS)[codes]]
-    if not any(is_reward(name, job) for name in names[:200].to_pylist()):
+    if not any(is_reward(name, job) for name in names[:FIRST_NAMES].to_pylist()):
         likely += [is_nested & matches(names, r"\d$")[codes], is_nested]
         likely += [
             is_list & matches(names, r"\d$").all(),
@@ -186,7 +186,7 @@ def _holders(tree: Tree, keys: Text, values: Nodes, job: Job) -> Flags | None:
 def _details(tree: Tree, named: dict[str, Nodes], job: Job) -> Flags | None:
     """Take γ from the values beside the steps. Gives which episodes were cut off, if they say."""
     for name, nodes in named.items():
-        note_gamma(f"{name} = {str(tree.text(nodes[:1])[0])[:900]}", job)
+        note_gamma(f"{name} = {str(tree.text(nodes[:1])[0])[:LONGEST_REMARK]}", job)
     return which_are_cut_off({name: tree.text(nodes) for name, nodes in named.items()}, job)
 
 

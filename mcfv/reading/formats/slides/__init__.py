@@ -29,12 +29,13 @@ from mcfv.reading.formats.slides.pieces import (
     cut,
     is_group,
 )
-from mcfv.reading.limits import LINES_A_STEP, TOKENS_A_STEP, check_steps
+from mcfv.reading.limits import LINE_START, LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import LOG_OF_TOTALS, Job, ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.spelling import ARROW
 
-_LONG = 50_000
+_LONG = 50_000  # characters, from which the short cut pays
+_LOG_LINES = 5
 _HAS_JOINTS = re.compile(rf",|{ARROW}")
 _EPISODE_AND_SCORE = re.compile(
     r"(?i)(?!.*(?:state|obs))\W*ep\w*\W+\d+\W+(?:[a-z]+[ _])?(?:reward|score|return)[ :=]+-?\d"
@@ -68,7 +69,7 @@ def parse(text: str, job: Job) -> list[Lists]:
 
 def _is_a_training_log(text: str) -> bool:
     """Whether the first lines are all like `Episode: 1, Score: 21`."""
-    firsts = text[:2000].strip().split("\n")[:5]
+    firsts = text[:LINE_START].strip().split("\n")[:_LOG_LINES]
     return len(firsts) > 1 and all(map(_EPISODE_AND_SCORE.match, firsts))
 
 

@@ -24,7 +24,15 @@ from mcfv.reading.formats.slides.pieces import (
     is_reward,
     outside_brackets,
 )
-from mcfv.reading.limits import HEAD
+from mcfv.reading.limits import (
+    BATCH,
+    FIRST_CELLS,
+    HEAD,
+    LINE_START,
+    LONGEST_REMARK,
+    NEIGHBOURS,
+    SAMPLE,
+)
 from mcfv.reading.model import Job, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.words import MOVE
@@ -32,6 +40,8 @@ from mcfv.spelling import ARROW
 
 Split = Callable[[str], list[str]]
 """Cuts a line's steps into pieces, at one kind of separator."""
+Parse = Callable[[str, list[str]], Fields]
+"""Gives the fields of a line from its steps and their pieces."""
 
 _SPACED_DASH = re.compile(rf" - {AMOUNT}")
 _NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
@@ -126,23 +136,23 @@ def fields(page: Page, split: Split, job: Job) -> Lists:
     """`A, 1, B, 2`, `A -(1)-> B -(2)-> end` and `s=A, r=1, s=B, r=2`."""
     lines, found, remarks = _each_line(page, split, _fields, job)
     widths = set()
-    for line, cells in zip(lines[:100], found, strict=False):
-        before_arrows = re.split(ARROW, outside_brackets(line.steps[:2000]))[:-1]
-        if len(before_arrows) > 2 and sum(bool(is_reward(cell)) for cell in cells[:1000]) == 1:
+    for line, cells in zip(lines[:HEAD], found, strict=False):
+        before_arrows = re.split(ARROW, outside_brackets(line.steps[:LINE_START]))[:-1]
+        if len(before_arrows) > 2 and sum(bool(is_reward(cell)) for cell in cells[:SAMPLE]) == 1:
             raise Failure(line.number, "only one step has a reward. Write 0 for none", len(lines))
         if before_arrows:
-            steps = cut(line.steps[:2000], ARROW)[: len(before_arrows)]
+            steps = cut(line.steps[:LINE_START], ARROW)[: len(before_arrows)]
             widths |= {len(split(f"{step}->")) for step in steps}
     lists = assemble(page, lines, found, remarks)
     lists.width = min(widths) if widths in ({2}, {3}) else 0  # as `0, 1 -> 4, 2` shows it
-    lists.doubts += _two_word_states(lines[:100], found)
+    lists.doubts += _two_word_states(lines[:HEAD], found)
     return lists
 
 
 def _two_word_states(lines: list[Line], found: list[Fields]) -> Iterator[str]:
     """Where only spaces separate, `New York 5` looks the same as `Home walk 5`."""
     for line, cells in zip(lines, found, strict=False):
-        for word, after in pairwise(cells[:100]):
+        for word, after in pairwise(cells[:FIRST_CELLS]):
             are_words = word.isalpha() and len(word) > 2 and after.isalpha()
             if are_words and f"{word} {after} " in line.steps and not re.fullmatch(MOVE, after):
                 yield (
@@ -168,7 +178,7 @@ def _fields(text: str, parts: list[str]) -> Fields:
     for at, cell in enumerate(cells[1:], 1):
         if re.match(r"[-+]?\d", cell):
             raise Misfit(f"{quote(cell)} is not a number", at - 1)
-    could_be_steps = any(fits(form.read, part) for form in FORMS for part in parts[:9])
+    could_be_steps = any(fits(form.read, part) for form in FORMS for part in parts[:FIRST_CELLS])
     raise Misfit(NO_REWARDS, -1 if could_be_steps else 0)
 
 
@@ -193,34 +203,35 @@ NOTATIONS += [partial(whole_steps, form) for form in FORMS]
 
 
 def _each_line(
-    page: Page, split: Split, parse: Callable[[str, list[str]], Fields], job: Job
+    page: Page, split: Split, parse: Parse, job: Job
 ) -> tuple[list[Line], list[Fields], list[Line]]:
     """The lines that hold steps, the fields of each, and the lines that can only be remarks."""
     lines: list[Line] = []
     remarks: list[Line] = []
     found, size = [], 0
     for at, line in enumerate(page.lines):
-        if (size := size + len(line.steps)) > 50_000:
+        if (size := size + len(line.steps)) > BATCH:
             job.progress(0.4 + 0.3 * len(lines) / len(page.lines))
             size = 0
-        parts = split(line.steps)
         try:
-            found.append(parse(line.steps, parts))
+            found.append(parse(line.steps, split(line.steps)))
             lines.append(line)
         except Misfit as misfit:
             is_remark = not SIGNS_OF_STEPS.search(line.steps) and (lines or len(remarks) < HEAD)
             if not (is_remark or _COLUMN_HEADS.fullmatch(line.steps)):
-                later = [each.steps for each in page.lines[at + 1 : at + 20]]
-                fitting = sum(fits(parse, text, split(text)) for text in later if len(text) < 500)
-                reached = -2 if any(map(has_separators, parts[:50])) else misfit.reached
-                is_like_a_title = fitting and not lines and _is_unlike_steps(parts)
-                advice = ". If it is a remark, put # before it" if is_like_a_title else ""
-                problem = misfit.problem + advice
-                raise Failure(line.number, problem, len(lines) + fitting, reached) from None
+                raise _failure(page, at, len(lines), misfit, split, parse) from None
             remarks.append(line)
     return lines, found, remarks
 
 
-def _is_unlike_steps(parts: list[str]) -> bool:
-    """Whether no piece ends in a number, as a step with a slip in its line would."""
-    return not any(part[-1:].isdigit() for part in parts[:50])
+def _failure(page: Page, at: int, read: int, misfit: Misfit, split: Split, parse: Parse) -> Failure:
+    """Why the line at this index fails, and how well the notation fits the lines around it."""
+    later = [line.steps for line in page.lines[at + 1 : at + NEIGHBOURS]]
+    fitting = sum(fits(parse, text, split(text)) for text in later if len(text) < LONGEST_REMARK)
+    parts = split(page.lines[at].steps)[:FIRST_CELLS]
+    is_wrongly_cut = any(map(has_separators, parts))
+    is_like_steps = any(part[-1:].isdigit() for part in parts)
+    is_like_a_title = fitting and not read and not is_like_steps
+    advice = ". If it is a remark, put # before it" if is_like_a_title else ""
+    reached = -2 if is_wrongly_cut else misfit.reached
+    return Failure(page.lines[at].number, misfit.problem + advice, read + fitting, reached)

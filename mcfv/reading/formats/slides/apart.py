@@ -28,7 +28,7 @@ from mcfv.reading.formats.slides.pieces import (
     is_group,
     is_reward,
 )
-from mcfv.reading.limits import HEAD
+from mcfv.reading.limits import HEAD, LINE_START, NEIGHBOURS
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.words import name_steps, role_of
@@ -56,15 +56,16 @@ _ENTRY = re.compile(rf"(?:[rR]({GROUP})|(.+?)) ?[:=] ?({REWARD})")
 
 def records(page: Page) -> Lists | None:
     """A step a line, as a script prints them: `state=0, action=1, reward=0.5`."""
-    first = next(filter(name_steps, (_record(line.steps) for line in page.lines[:20])), None)
-    if first is None:
+    firsts = (_record(line.steps) for line in page.lines[:NEIGHBOURS])
+    if not (first := next(filter(name_steps, firsts), None)):
         return None
+    names = [name for name, value in first.items() if name or value]
     lines, found, remarks = [], [], []
     for line in page.lines:
         record = _record(line.steps)
         if "s" in map(role_of, record):
             lines.append(line)
-            found.append([record.get(name, "") for name in first])
+            found.append([record.get(name, "") for name in names])
         elif "r" in map(role_of, record) or (not record and _KEY.search(line.steps)):
             return None  # an episode a line, whose fields have names
         else:
@@ -78,12 +79,12 @@ def records(page: Page) -> Lists | None:
                 "state that it starts from."
             )
     lists = assemble(page, lines, found, [])
-    return replace(lists, width=len(first), names=list(first), left_out=remarks, doubts=[])
+    return replace(lists, width=len(names), names=names, left_out=remarks, doubts=[])
 
 
 def _record(text: str) -> dict[str, str]:
     """Values by name, or nothing if a name comes twice. What stands before them has no name."""
-    keys = [key for key in _KEY.finditer(text[:5000]) if key[1]]
+    keys = [key for key in _KEY.finditer(text[:LINE_START]) if key[1]]
     record = {"": text[: keys[0].start()]} if keys else {}
     for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(text)], strict=False):
         value = re.sub(rf"(?:{ARROW}| -)$", "", text[key.end() : end].strip(" ,;\t|")).strip()
@@ -93,7 +94,8 @@ def _record(text: str) -> dict[str, str]:
 
 def parallel(page: Page) -> Lists | None:
     """States, and then their rewards: on the next line, or later on the same one."""
-    if any(_lists_rewards(line.steps[:5000]) for line in page.lines[:HEAD]) or _take_turns(page):
+    has_labels = any(_lists_rewards(line.steps[:LINE_START]) for line in page.lines[:HEAD])
+    if has_labels or _take_turns(page):
         parts = [(line, *part) for line in page.lines for part in _labelled(line.steps)]
     elif not (parts := _in_halves(page)):
         return None

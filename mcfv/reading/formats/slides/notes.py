@@ -8,6 +8,7 @@ import re
 from mcfv.reading.formats.slides.counts import COUNT, repeats_in
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import QUOTED, SIGNS_OF_STEPS, has_separators
+from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
 from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
 
@@ -43,7 +44,7 @@ def take_comment(line: Line, job: Job) -> None:
     if not (mark := next((m for m in _COMMENT.finditer(line.steps) if m["mark"]), None)):
         return
     text, line.steps = line.steps, line.steps[: mark.start()].rstrip()
-    words = text[mark.end() :][:1000]
+    words = text[mark.end() :][:LONGEST_REMARK]
     if line.steps and (_ANY_NUMBER.search(words) or _CUT_OFF.match(words)):
         understand(words, line, job)
     else:

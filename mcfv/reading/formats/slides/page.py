@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mcfv.reading.formats.slides import notes, prefixes, wraps
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import GROUP, QUOTED
+from mcfv.reading.limits import LINE_START, SAMPLE
 from mcfv.reading.model import EXAMPLE, Job, ReadError, quote
 from mcfv.reading.text.markup import MARKUP, without_layout, without_markup
 from mcfv.reading.text.tokens import BracketError, nest, text_of, tokenise
@@ -30,7 +31,7 @@ _SUM = re.compile(
     rf"(?:{TOTAL}(?i: (?:of|discounted|rewards?|return|score|G))*|G_?\w?) ?[:=][^,;>→]*"
 )
 _WORD_AND_NUMBER = re.compile(rf"([^\W\d_]{{3,}}|G)(?: | ?[:=] ?){NUMBER}")
-_LONGEST_REMARK = 200
+_LONGEST_ASIDE = 200
 
 
 @dataclass
@@ -55,7 +56,7 @@ def read_page(text: str, job: Job) -> Page:
     heading, section, paragraph, done = "", 0, 0, 0
     for number, source in enumerate(text.split("\n"), 1):
         done += len(source) + 1
-        if number % 2000 == 0 or len(source) > 10_000:
+        if number % SAMPLE == 0 or len(source) > LINE_START:
             job.progress(0.4 * done / (len(text) + 1))
         if _BREAK.fullmatch(source.strip()):
             paragraph, above = paragraph + 1, None
@@ -109,9 +110,9 @@ def _parse(source: str, number: int, job: Job) -> Line:
     except BracketError as error:
         if re.search(rf"\d|{ARROW}", line.steps):
             raise ReadError(f"Line {number}: {error}. {EXAMPLE}") from None
-    if not _SETTING.fullmatch(line.steps[:_LONGEST_REMARK]):
+    if not _SETTING.fullmatch(line.steps[:_LONGEST_ASIDE]):
         prefixes.take_labels(line, job)
-    if not _TITLE.fullmatch(line.steps[:_LONGEST_REMARK]):
+    if not _TITLE.fullmatch(line.steps[:_LONGEST_ASIDE]):
         notes.take_closing(line, job)
     return line
 
@@ -129,7 +130,7 @@ def _note_prefixes(line: Line, page: Page) -> None:
 def _is_set_aside(line: Line, page: Page, job: Job) -> bool:
     """Whether the whole line is a title, a statement of γ or a total. If so it is left out."""
     text = line.steps
-    if len(text) > _LONGEST_REMARK:
+    if len(text) > _LONGEST_ASIDE:
         return False
     if is_setting := bool(_SETTING.fullmatch(text)):
         note_gamma(text, job)
@@ -183,7 +184,7 @@ def _find_loose(page: Page, job: Job) -> None:
     bare = (line for line in page.lines if not (line.prefixes or line.repeats))
     alike = {line.number: m for line in bare if (m := _WORD_AND_NUMBER.fullmatch(line.steps))}
     others = [line.steps for line in page.lines if alike and line.number not in alike]
-    if any(len(tokenise(steps[:_LONGEST_REMARK])) > 3 for steps in others):
+    if any(len(tokenise(steps[:_LONGEST_ASIDE])) > 3 for steps in others):
         known = set(re.findall(r"[^\W\d_]+", " ".join(others)))
         page.loose = {number: found[0] for number, found in alike.items() if found[1] not in known}
     if job.options.totals == "rows":

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import WALL
+from mcfv.reading.limits import LINE_START
 from mcfv.reading.model import Job
 from mcfv.spelling import ARROW
 
+_LINE_END = 24  # characters, enough for an arrow or a word such as `terminate`
 _END_MARK = re.compile(r"(?mi)[>→,\d] {0,9}\b(?:end|termina\w+|T)[ .$}]*$")
 _LISTS_A_FIELD = re.compile(r"(?i)\s*(?:rewards?|actions?|r|a)\s*[:=]")
 _ARROW = re.compile(rf"(?:{ARROW}) ?")
@@ -27,7 +29,7 @@ class Above(NamedTuple):
 def marks_ends(text: str) -> bool:
     """Whether the last line and another end in a word such as `end`."""
     others, _, last = text.rstrip().rpartition("\n")
-    return bool(_END_MARK.search(last[-99:]) and _END_MARK.search(others))
+    return bool(_END_MARK.search(last[-_LINE_END:]) and _END_MARK.search(others))
 
 
 def runs_on(above: Above, line: Line, source: str, marks_ends: bool, job: Job) -> bool | None:
@@ -59,7 +61,7 @@ def _open_end(steps: str) -> str:
     """The joint that steps end in, if any. Two commas are only a spreadsheet's padding."""
     if steps.endswith(","):
         return "" if steps.endswith((",,", ", ,")) else ","
-    return "arrow" if _ARROW_AT_THE_END.search(steps[-20:]) else ""
+    return "arrow" if _ARROW_AT_THE_END.search(steps[-_LINE_END:]) else ""
 
 
 def _indent(source: str) -> int:
@@ -90,9 +92,9 @@ def finish(line: Line) -> None:
     if bullet := _ARROW.match(steps):
         steps = steps[bullet.end() :] or steps
     if not steps[-1].isalnum() and steps[-1] not in ")]":
-        tail = _LEADS_NOWHERE.search(steps, max(len(steps) - 5000, 1))
+        tail = _LEADS_NOWHERE.search(steps, max(len(steps) - LINE_START, 1))
         steps, rest = (steps[: tail.start()], tail[0]) if tail else (steps, "")
         line.is_cut_off |= "..." in rest or bool(_ARROW.search(rest) or _open_end(steps))
-    if "ermina" in steps[-12:]:  # as in `A+1 -> terminate  B+2 -> terminate`
+    if "termina" in steps[-_LINE_END:].lower():  # as in `A+1 -> terminate  B+2 -> terminate`
         steps = _SIDE_BY_SIDE.sub(r"\1; ", steps)
     line.steps = steps

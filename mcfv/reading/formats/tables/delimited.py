@@ -13,7 +13,7 @@ import pyarrow.csv
 
 from mcfv.episodes import Ints, count
 from mcfv.reading.formats.tables import headers
-from mcfv.reading.limits import CELLS_A_BYTE, check_shape
+from mcfv.reading.limits import BATCH, CELLS_A_BYTE, SAMPLE, check_shape
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Rows, table
 from mcfv.reading.text.arrays import Text, as_cell, as_text, rewrite, trim
@@ -21,6 +21,7 @@ from mcfv.reading.text.words import ASIDE
 
 _TUPLE = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\{[^{}\n]*\}"
 _MARKDOWN = r"^(?:(?:\*\*|\\text\w*\{)(.+)(?:\*\*|\})|`(.+)`|\$([^$]+)\$)$"
+_SPARE_CELLS = 10**6  # so that no small table is refused for its short rows
 _EXAMPLE = 'A row looks like 1,"(0, 1)",-0.5.'
 
 Record = tuple[int, Sequence[str]]
@@ -50,7 +51,7 @@ def read(text: str, index: int, separator: str, job: Job) -> Rows:
             first = list(islice(rows, 1))
             names = ["", *names] if first and len(first[0][1]) == len(names) + 1 else names
             rows = chain(first, rows)
-        budget = CELLS_A_BYTE * len(body) + 10**6
+        budget = CELLS_A_BYTE * len(body) + _SPARE_CELLS
         columns, lines = gather(rows, len(names), budget, is_strict=separator in headers.SPACES)
     if separator == "|":
         columns = [rewrite(trim(column), _MARKDOWN, r"\1\2\3") for column in columns]
@@ -63,7 +64,7 @@ def _has_bare_tuples(body: bytes) -> bool:
     """Whether brackets stand outside quotes, so that the commas in them would split cells."""
     if b'"' not in body:
         return b"(" in body or b"[" in body or b"{" in body
-    return bool(re.search(rb"[(\[{]", re.sub(rb'"[^"]*"', b"", body[: body.find(b"\n", 50_000)])))
+    return bool(re.search(rb"[(\[{]", re.sub(rb'"[^"]*"', b"", body[: body.find(b"\n", BATCH)])))
 
 
 def read_regular(body: bytes, separator: str, width: int) -> tuple[list[Text], Ints] | None:
@@ -103,7 +104,7 @@ def records(body: bytes, separator: str, first_line: int, job: Job) -> Iterator[
     done = 0
     try:
         for row in (headers.split(line, separator) for line in lines) if is_aligned else reader:
-            if done % 20_000 == 0:
+            if done % SAMPLE == 0:
                 job.progress(0.6 * file.tell() / len(body))
             if reader.line_num > done + 1:  # a note may run over several lines, but rows may not
                 later = "".join(cell.partition("\n")[2] for cell in row)
@@ -123,7 +124,7 @@ def gather(
     """The columns, and each row's line. Short rows are filled up, unless `is_strict`."""
     parts, sizes, lines = [as_text([])], [], []
     rows = iter(rows)
-    while batch := list(islice(rows, 1 + 200_000 // width)):
+    while batch := list(islice(rows, 1 + BATCH // width)):
         cells: list[str] = []
         for line, row in batch:
             if len(row) != width:

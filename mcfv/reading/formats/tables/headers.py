@@ -5,13 +5,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mcfv.reading.limits import MAX_COLUMNS
+from mcfv.reading.limits import FIRST_CELLS, MAX_COLUMNS, NEIGHBOURS
 from mcfv.reading.model import Options
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import RULE, role_of
 from mcfv.spelling import ARROW
 
 SPACES = ("  ", " ")
+_WIDEST_TITLE = 10
+_LONGEST_HEADER = 100_000  # characters, which is within what the csv module takes in one cell
 _SEPARATORS = ("\t", ";", ",", "，", "|", *SPACES)
 _PART_OF_AN_EPISODE = re.compile(
     rf"{ARROW}|\\xrightarrow|^\w+ ?[:=：] *\S|[^_t\s{{] ?[+−]\d|^[A-Z]-\d|^[(\[]['\"(\[]|,$"
@@ -53,20 +55,20 @@ def _is_parted_by_spaces(header: Header, line: str) -> bool:
 def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
     """The first row of known names or, failing that, the row of words just above the numbers."""
     words = [[cell.strip() for cell in row[:MAX_COLUMNS] if cell.strip()] for row in rows]
-    has_numbers = [any(map(is_number, row[:50])) for row in words]
+    has_numbers = [any(map(is_number, row[:FIRST_CELLS])) for row in words]
     known, unknown, is_above_data = [], None, True
     for index, names in enumerate(words):
-        below = [words[k] for k in range(index + 1, len(words)) if has_numbers[k]][:20]
+        below = [words[k] for k in range(index + 1, len(words)) if has_numbers[k]][:NEIGHBOURS]
         fits = _fits(names, below)
         if _could_be_names(names):
             roles = _roles(names, options)
-            is_plain = roles > 2 or 2 * roles > len(names) or len(names) > 10  # and so no title
+            is_plain = roles > 2 or 2 * roles > len(names) or len(names) > _WIDEST_TITLE
             if roles and (fits or (is_plain and is_above_data)):
                 known.append(Header(True, fits, roles, index))
             elif fits and is_above_data and not has_numbers[index] and _is_regular(names, below):
                 unknown = Header(False, fits, len(names), index)
         # One number in a row as wide as the next may be a title's, as in "Week 3, 2024".
-        if len(names) > 1 and sum(map(is_number, names[:50])) > (0 if fits else 1):
+        if len(names) > 1 and sum(map(is_number, names[:FIRST_CELLS])) > (0 if fits else 1):
             is_above_data = False
     return max(known, key=lambda header: header[:3], default=unknown or _over_episodes(words))
 
@@ -86,25 +88,25 @@ def _over_episodes(words: list[list[str]]) -> Header | None:
 def _could_be_names(cells: list[str]) -> bool:
     if (
         len(cells) < 2
-        or re.match(RULE, " ".join(cells[:50]))
-        or any(map(_PART_OF_AN_EPISODE.search, cells[:50]))
+        or re.match(RULE, " ".join(cells[:FIRST_CELLS]))
+        or any(map(_PART_OF_AN_EPISODE.search, cells[:FIRST_CELLS]))
     ):
         return False
     is_a_label = len({cell.endswith(":") for cell in cells}) > 1  # as in `State: A`
-    return not is_a_label and sum(not is_number(cell) for cell in cells[:50]) > 1
+    return not is_a_label and sum(not is_number(cell) for cell in cells[:FIRST_CELLS]) > 1
 
 
 def _roles(names: list[str], options: Options) -> int:
     """How many roles the names give, or 0 if that is too few to show a header."""
     chosen = {*options.state, options.reward, options.episode}
-    if {"from", "to"} <= set(map(str.lower, names[:10])):  # as in a table of transitions
+    if {"from", "to"} <= set(map(str.lower, names[:FIRST_CELLS])):  # as in a table of transitions
         return 3
     roles = {f"={name}" if name in chosen else role_of(name) for name in names} - {None}
     if len(roles) < 2 or roles <= {*"atdcn"}:
         return 0
     # pandas may number some columns, but "S, 1, R, 2" is an episode.
     is_spelled_out = sum(len(name) > 4 and bool(role_of(name)) for name in names) > 1
-    numbers = [name for name in names[:50] if is_number(name)]
+    numbers = [name for name in names[:FIRST_CELLS] if is_number(name)]
     is_numbered = numbers == [str(k) for k in range(len(numbers))]
     return len(roles) if not numbers or (is_spelled_out and is_numbered) else 0
 
@@ -116,7 +118,7 @@ def _fits(names: list[str], below: list[list[str]]) -> bool:
 
 
 def _is_regular(names: list[str], below: list[list[str]]) -> bool:
-    is_remark = re.search("[:=]|^# ", " ".join(names[:50])) and names[0] != "#"
+    is_remark = re.search("[:=]|^# ", " ".join(names[:FIRST_CELLS])) and names[0] != "#"
     return not is_remark and 2 * sum(len(row) == len(below[0]) for row in below) > len(below)
 
 
@@ -127,4 +129,5 @@ def split(line: str, separator: str) -> list[str]:
     if separator == " ":
         found = re.findall(r'"([^"]{0,999})"|([(\[][^()\[\]]*[)\]](?!\S)|\S+)', line)
         return [quoted or bare for quoted, bare in found]
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    reader = csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True)
+    return next(reader, [])

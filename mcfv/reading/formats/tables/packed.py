@@ -7,6 +7,7 @@ import numpy as np
 from mcfv.reading.formats import slides
 from mcfv.reading.formats.literals import steps as literals
 from mcfv.reading.formats.slides.counts import repeats_in
+from mcfv.reading.limits import FIRST_CELLS, SAMPLE
 from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
@@ -39,7 +40,7 @@ def unpack(rows: Rows, job: Job) -> Found:
         return _parallel_lists(rows, roles, job)
     if "r" in roles and ("s" in roles or job.options.reward):
         return rows
-    for k, column in enumerate(rows.columns[:20]):
+    for k, column in enumerate(rows.columns[:FIRST_CELLS]):
         if _holds(column, _LITERAL) and len(names) < 4:
             return literals.read(_as_lines(rows, strings(column)).encode(), job)
         if _holds_episodes(column):
@@ -48,11 +49,11 @@ def unpack(rows: Rows, job: Job) -> Found:
 
 
 def _holds(column: Text, pattern: str) -> bool:
-    return bool(matches(trim(plain(column[:1000])), pattern).any())
+    return bool(matches(trim(plain(column[:SAMPLE])), pattern).any())
 
 
 def _holds_episodes(column: Text) -> bool:
-    is_episode = matches(plain(column[:1000]), _SEQUENCE)
+    is_episode = matches(plain(column[:SAMPLE]), _SEQUENCE)
     return bool(is_episode.any() and is_episode.mean() >= 0.5)
 
 
@@ -90,7 +91,7 @@ def _sequences(rows: Rows, texts: list[str], used: set[int], job: Job) -> list[L
         if _holds_episodes(cells) and len(used) == 1:
             raise ReadError(f"{quote(name)} holds steps too. Keep the episodes in one column.")
         is_numbers = matches(cells, r"^\d+(?: ?[-–] ?\d+)?$")[is_episode].all()
-        if re.search(COUNT, name) or any(map(repeats_in, strings(cells[:1000]))):
+        if re.search(COUNT, name) or any(map(repeats_in, strings(cells[:SAMPLE]))):
             form = "{} (repeated {})"
         elif is_numbers and role_of(name) == "e":
             form = "Episode {1}: {0}"

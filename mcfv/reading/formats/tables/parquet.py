@@ -14,6 +14,7 @@ from mcfv.reading.rows import Rows, table
 from mcfv.reading.text.arrays import Text, as_text, join, plain, rewrite
 from mcfv.reading.text.words import name_steps
 
+_FEWEST_ROWS, _MOST_ROWS = 32, 2**16  # in a batch
 _TEXTS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 
 
@@ -68,7 +69,7 @@ def _open(data: bytes) -> tuple[Any, int]:
     unseen = [c for c in texts if "DELTA_BYTE_ARRAY" in c.encodings or "FIXED" in c.physical_type]
     batch_size = MAX_BYTES // (1 + sum(chunk.total_uncompressed_size for chunk in unseen))
     file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=list(encoded))
-    return file, min(max(batch_size, 32), 2**16)
+    return file, min(max(batch_size, _FEWEST_ROWS), _MOST_ROWS)
 
 
 def _is_list(array: Any) -> bool:
@@ -113,7 +114,7 @@ def _as_cells(array: Any) -> Text:
 def _digest(cell: object) -> str:
     """Text that tells cells apart."""
     data = cell if isinstance(cell, bytes) else str(cell).encode()
-    return data.hex() if len(data) <= 32 else sha256(data).hexdigest()
+    return data.hex() if len(data) <= sha256().digest_size else sha256(data).hexdigest()
 
 
 def _as_items(array: Any) -> Text:

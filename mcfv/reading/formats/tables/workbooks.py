@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from mcfv.episodes import Ints
 from mcfv.reading.formats.tables import delimited, headers
-from mcfv.reading.limits import HEAD, MAX_BYTES, check_size
+from mcfv.reading.limits import HEAD, LINE_START, MAX_BYTES, SAMPLE, check_size
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Rows, table
 from mcfv.reading.text.arrays import matches, rewrite
@@ -49,7 +49,7 @@ def read(data: bytes, job: Job) -> dict[str, Rows] | str:
 
 def _records(sheet: Any, job: Job) -> Iterator[delimited.Record]:
     for done, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-        if done % 10_000 == 0:
+        if done % SAMPLE == 0:
             job.progress(0.6 * min(done / sheet.height, 1))
         yield done, [_cell_text(cell) for cell in row]
 
@@ -136,7 +136,7 @@ def _full_size(xml: bytes, shared_lengths: Ints) -> int:
 def _after(xml: bytes, tag: str) -> Any:
     """What follows each opening tag of this name, whatever its namespace."""
     text = pa.array([xml], pa.binary())
-    if re.search(rb"<\w+:(?:sst|worksheet)\b", xml[:2000]):
+    if re.search(rb"<\w+:(?:sst|worksheet)\b", xml[:LINE_START]):
         text = rewrite(text, r"<\w+:", "<")
     return pc.split_pattern_regex(text, rf"<{tag}\b").flatten()[1:]
 
