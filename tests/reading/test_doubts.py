@@ -73,6 +73,12 @@ PLACES = {
         "Run 5 Walk 2\nRun 3",
         "A 1 B 2\nB: B 1",
         "A 1 B 2\nC 1:B 1",
+        "A 1 C 2\nB : C -1",
+        "Episode 1: A +1 C +2\nEpisode 2: B : C -1",
+    ],
+    'a slip for "Study"': [
+        *(f"Study, 1, Rest, 2\nStudy, 0, {slip}, 3" for slip in ("Stduy", "Stuy", "Studdy")),
+        "ep,s,r\n1,Study,1\n1,Study,2\n2,Stuyd,0",
     ],
     "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
     "repeats the header": [
@@ -130,6 +136,16 @@ def test_an_answer_that_goes_for_several_lines_names_them_all():
 def test_one_question_holds_the_doubts_of_all_files():
     with pytest.raises(Ambiguous, match=r'^"a": Line 1 .*\n"b": "count" is not used'):
         load([("a", "A+1 -> B3\nB+2"), ("b", COUNTED.format("count"))])
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Slow Low", "Start Star", "North Worth", "Class1 Class2", "LRLL LLRL", "Active Inactive"],
+)
+def test_names_that_are_alike_on_purpose_are_no_doubt(names):
+    usual, rare = names.split()
+    episodes = load([("", f"{usual}, 1, {rare}, 2\n{usual}, 3")]).episodes
+    assert list(episodes) == [[(usual, 1), (rare, 2)], [(usual, 3)]]
 
 
 @pytest.mark.parametrize("ids", ["1,2,3", "3,1,2", "1,5,9", "7,3,4"])

@@ -343,6 +343,10 @@ SEQUENCES = [
         "Episode\tTimes observed\nA,0,B,0\t1\nB,1\t3",
         "Episode 1 (2 time steps): A, 0, B, 0\nEpisode 2 (3 times): B, 1",
     ),
+    (
+        [[("Episode 2", 2), ("B", 2)], [("B", -1), ("Episode 2", 1)]],
+        "Episode 2,2,B,2,end (terminal)\nB,-1,Episode 2,1,end (terminal)",
+    ),
     ([[("A", 1)], [("B", 2)]], "A+1 -> end\nB+2 -> end", "Episode 1: A, 1\nEpisode 2: B, 2"),
 ]
 
@@ -407,7 +411,6 @@ def test_takes_gamma_from_the_text(text, expected):
         ("Skipped line 1", "State 1,Reward 1,State 2,Reward 2\nA,1,B,-2\nB,0.5,,"),
         ("Skipped line 1", "Walk, then run\nA+1 -> B-2, end\nB+0.5"),
         ("Skipped line 3", "• A+1 → B-2 → terminate\n• B+0.5 → terminate\nEstimate V(A) and V(B)."),
-        ("Skipped line 2", "[('A', 1), ('B', -2)]\n[:('C', 1)]\n[('B', 0.5)]"),
         ("Skipped line 1", "Question 3 (10 points)\nA, 1, B, -2\nB, 0.5"),
         ("Skipped line 1", "Example 6.4: You are the Predictor\nA, 1, B, -2\nB, 0.5"),
         ("Skipped line 1", "Set x = 4\nA+1 -> B-2\nB+0.5", "My runs (Monday)\nA 1 B -2\nB 0.5"),
@@ -564,6 +567,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ("not data", "[[('B', 1)] * 6]", "[('A', 1) for _ in range(3)]"),
         ("not data", "reversed([('A', 1), ('B', 2)])", "[('A', __import__('os'))]"),
         ("not added or multiplied", "[[('B', 1)]] * 6", "6 * [[('B', 1)]]"),
+        ("Line 2: a list has a stray", *(f"[('A', 1)]\n[{mark}('C', 1)]" for mark in ":=")),
         ("not opened", "[('A', 1)]]"),
         ("does not match", '{"r": [[1], [2]], "ep": []}', '{"states": ["A"], "rewards": [1, 2]}'),
         ("twice", '[{"s": "A", "r": 1, "r": 2}]'),

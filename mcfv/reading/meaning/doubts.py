@@ -10,12 +10,14 @@ from mcfv.reading.limits import FIRST_NAMES, SAMPLE
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
-from mcfv.reading.text.arrays import changes, matches, plain, run_lengths
+from mcfv.reading.text.arrays import changes, matches, plain, run_lengths, strings
 from mcfv.reading.text.labels import follows
 from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
+_WORD = r"^\p{Latin}\p{Ll}{3,19}$"
+"""Shorter words, and codes such as `LRLL` or `s12`, often differ by a letter on purpose."""
 _MOST_ASKED = 3
 _COURSE_NUMBER, _YEARS = 100, range(1901, 2100)
 
@@ -86,6 +88,32 @@ def check_states(table: Table, job: Job) -> None:
             job.doubt(f"{step} If it gives γ, write gamma = {reward:g} in one cell.")
         elif _is_like_a_title(table, row):
             job.doubt(f"{step} If it is a remark, put # before it.")
+
+
+def check_spelling(table: Table, job: Job) -> None:
+    """A word that comes once may be a slip for one that comes often, as `Stduy` is for `Study`."""
+    if table.is_exact or len(table.names) > SAMPLE:
+        return
+    is_word = matches(table.names, _WORD)
+    if is_word.sum() < 2:
+        return
+    times = np.bincount(table.codes, minlength=len(table.names))
+    rare, usual = (set(strings(table.names.filter(is_word & f))) for f in (times == 1, times > 1))
+    meant = {slip: word for word in sorted(usual) for slip in _slips(word)}
+    meant |= {word: other for word in rare for other in sorted(_slips(word) & usual)}
+    for word in sorted(rare & meant.keys()):
+        row = (table.codes == table.names.index(word).as_py()).argmax()
+        job.doubt(
+            f"{table.rows.place(row)}: {quote(word)} is read as a state of its own. If it is a "
+            f"slip for {quote(meant[word])}, mend it."
+        )
+
+
+def _slips(word: str) -> set[str]:
+    """The word with two letters swapped, or with one missing from its middle."""
+    inner = range(1, len(word) - 1)
+    swapped = {word[:k] + word[k + 1] + word[k] + word[k + 2 :] for k in inner}
+    return swapped | {word[:k] + word[k + 1 :] for k in inner}
 
 
 def _is_like_a_title(table: Table, row: int) -> bool:

@@ -83,6 +83,7 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     _check_rewards(table, starts, may_be_blank=starts if on_arrival else run_ends(starts))
     _check_states(table, starts)
     doubts.check_states(table, job)
+    doubts.check_spelling(table, job)
     table = totals.without_running_totals(table, starts, job)
     return _steps(Boundaries(table, starts, rule), cut_off, job, on_arrival=on_arrival)
 

@@ -88,10 +88,13 @@ def _without_settings(tree: Tree, roots: Nodes, captions: Text, job: Job) -> tup
     is_nested, is_object = tree.opens[roots.before + 2], tree.is_object(roots)
     if not (is_nested & ~is_object).any() or name_steps(strings(variables(captions)[:FIRST_NAMES])):
         return roots, captions
-    is_a_time = is_object & (tree.chars[roots.before + 1] == ord("["))  # as in [12:30:05]
+    is_square = tree.chars[roots.before + 1] == ord("[")
+    is_a_time = is_object & is_square  # as in [12:30:05]
     if is_a_time.any():  # which holds no other brackets
         opened = tree.opens.cumsum(dtype=np.int32)
         is_a_time &= opened[roots.after - 1] == opened[roots.before + 1]
+        if (is_damaged := is_object & is_square & ~is_a_time).any():
+            raise tree.error(roots[is_damaged], "a list has a stray : or =")
     has_items = (roots.after - roots.before > 3) & ~is_a_time
     is_assigned = each_matches(captions, "=$")
     is_data = (is_nested | (has_items & ~is_assigned)) & ~is_object

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.page import Page
 from mcfv.reading.formats.slides.pieces import SIGNS_OF_STEPS, Fields
+from mcfv.reading.formats.slides.prefixes import SHORT_LABEL
 from mcfv.reading.model import quote
 from mcfv.reading.text.words import END, MOVE
 from mcfv.spelling import NUMBER
 
 _A_TASK = re.compile(r".*\?|.*\b[Vv]_?\w?\(.*|(?i:(?:compute|estimate|find|calculate) .*)")
 _WORD_LABEL = re.compile(r"[^\W\d_]{3}[^\d]*[:=] ?")
+_STEP_AS_A_LABEL = re.compile(r"\w+ \d+ ?: ?")
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _LIKE_A_LABEL = re.compile(r"[\d.]+ (?=\D)|.+: |[(\[][^,]*[)\]] ?(?=\w)")
 """`2.1 `, `Ann, 3: ` or `[first]`, before a name."""
@@ -65,7 +67,8 @@ def about_names(
     labels = _like_a_prefix(names, page)
     if len({len(line.prefixes) for line in lines}) > 1:  # `B:` or `C 1:` among lines with no label
         for prefix in page.prefixes:
-            if prefix.rstrip(" :=") in names or re.fullmatch(r"\w+ \d+ ?: ?", prefix):
+            is_like_a_step = SHORT_LABEL.fullmatch(prefix) or _STEP_AS_A_LABEL.fullmatch(prefix)
+            if is_like_a_step or prefix.rstrip(" :=") in names:
                 labels[prefix] = prefix
     emoji = sorted(prefix for prefix in page.prefixes if prefix >= _FIRST_EMOJI)
     for prefix in emoji if len(emoji) > 1 else sorted(set(labels.values())):  # bullets are alike

@@ -119,7 +119,7 @@ def _parse(source: str, number: int, job: Job) -> Line:
 
 def _note_prefixes(line: Line, page: Page) -> None:
     for prefix in line.prefixes:
-        if not line.heading:
+        if not line.heading or prefixes.SHORT_LABEL.fullmatch(prefix):
             page.prefixes.setdefault(prefix, line.number)
             if numbered := re.match(r"([^\W\d]+ )\d", prefix):  # `B 1:` could be a step
                 page.prefixes.setdefault(numbered[1], line.number)

@@ -24,6 +24,8 @@ _BULLETS = (
 _BULLET = re.compile("|".join(_BULLETS))
 _COUNT = re.compile(rf"(\(?{COUNT.pattern}\)?)(?: of| with)? ?(?={_NAME})")
 _LABEL = re.compile(rf"((?:(?!{ARROW})[^:=;+\t|]){{1,80}}?) ?([:=])(?!=*>)[ \t|]*")
+SHORT_LABEL = re.compile(r"[^\W\d]{1,2} ?[:=] ?")
+"""`τ =` or `B:`, which is a state with a slip after it if other lines have no such label."""
 _HEADING = re.compile(HEADING)
 _NOTED_HEADING = rf"{HEADING}(?: \([^()]*[^\W\d][^()]*\))?"
 _UNMARKED_HEADING = re.compile(

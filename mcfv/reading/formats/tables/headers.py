@@ -48,8 +48,8 @@ def find_in_text(lines: list[str], options: Options) -> tuple[int, str] | None:
 
 
 def _is_parted_by_spaces(header: Header, line: str) -> bool:
-    """Any line of words has spaces, so it takes known names to show that they part cells."""
-    return header.is_known and (header.fits or "\t" not in line)
+    """Any line of words has spaces, so it takes known names, and no commas, to show cells."""
+    return header.is_known and "," not in line and (header.fits or "\t" not in line)
 
 
 def find(rows: Sequence[Sequence[str]], options: Options) -> Header | None:
