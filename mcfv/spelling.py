@@ -29,6 +29,11 @@ _ON_A_KEYBOARD = {full: chr(full - 0xFEE0) for full in range(0xFF01, 0xFF5F)} | 
 )
 
 
+def either(*patterns: str) -> str:
+    """A pattern for any one of these, so that each can have its own line and example."""
+    return f"(?:{'|'.join(patterns)})"
+
+
 def visible(text: str) -> str:
     """The text without invisible characters, and with its accents composed."""
     return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))

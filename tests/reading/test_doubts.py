@@ -133,6 +133,11 @@ def test_an_answer_that_goes_for_several_lines_names_them_all():
         load([("", "Study 2 Exam 10\nSlide 14\nSleep 3")])
 
 
+def test_doubts_come_in_the_same_order_in_every_run():
+    with pytest.raises(Ambiguous, match=r'"A left".*\n.*"B up".*\n.*"C down"'):
+        load([("", "A left 2, B up -1, C down 0")])
+
+
 def test_one_question_holds_the_doubts_of_all_files():
     with pytest.raises(Ambiguous, match=r'^"a": Line 1 .*\n"b": "count" is not used'):
         load([("a", "A+1 -> B3\nB+2"), ("b", COUNTED.format("count"))])

@@ -9,24 +9,37 @@ from mcfv.reading.limits import BATCH, HEAD, LINE_START, LONGEST_REMARK
 from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Found
 from mcfv.reading.text.words import role_of
-from mcfv.spelling import ARROW, visible
+from mcfv.spelling import ARROW, either, visible
 
 _ZIP_HEADER = 300  # bytes, which hold the name of the first member
 _FIRST_LINES, _LONGEST_LINE = 500, 50_000  # that decide the format
-_NESTED = re.compile(r"\[\s{0,99}[(\[{]|\{\s{0,99}[\"']|\w\(\w+=[^\n=]{1,99}=")
-"""A list of lists, an object with quoted keys, or a record such as `Step(s=0, r=1)`."""
+_NESTED = re.compile(
+    either(
+        r"\[\s{0,99}[(\[{]",  # [(
+        r"\{\s{0,99}[\"']",  # {"state"
+        r"\w\(\w+=[^\n=]{1,99}=",  # Step(s=0, r=
+    )
+)
 _BULLET_OR_NOTE = r"[^,\]]*\] +\w[^\[]*$|[a-z ]+\]\s*$"  # the rest of `[1] A+1` or `[done]`
-_OPENS_A_TUPLE = r"\( *\( *\(|(?<!\d )\($"
-_OPENS_A_LIST = re.compile(rf"^[^,(\[{{$\\]*+(?:\[(?!{_BULLET_OR_NOTE})|\{{|{_OPENS_A_TUPLE})")
+_OPENING = either(
+    rf"\[(?!{_BULLET_OR_NOTE})",
+    r"\{",
+    r"\( *\( *\(",  # (((0, 1), 5)
+    r"(?<!\d )\($",  # episode = (
+)
+_OPENS_A_LIST = re.compile(rf"^[^,(\[{{$\\]*+{_OPENING}")
 """A line whose first bracket comes before any comma, and is not just that of a step."""
 _HAS_ARROW = re.compile(rf"{ARROW}|\\xrightarrow")
 _REWARD_TABLE = re.compile(
-    r"\s*(?:(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]|[rR]\(.*\) *=)"
+    either(
+        r"\s*(?i:rewards?) *[:=] *\{? *(?:\(.*\)|[^\[,:=]+)[:=]",  # rewards: A=
+        r"\s*[rR]\(.*\) *=",  # R(A) =
+    )
 )
-"""`rewards: A=1` or `R(A) = 1`."""
 _TABULAR = re.compile(r"(?m)^[ \t]*\\begin\{tabular")
 _TABLE_RULES = re.compile(
-    r"(?m)\\\\|\\(?:hline|\w+rule|centering)|^\s*?\\(?:begin|end|caption|label)\b.*"
+    either(r"\\\\", r"\\(?:hline|\w+rule|centering)", r"^\s*?\\(?:begin|end|caption|label)\b.*"),
+    re.MULTILINE,
 )
 _STATES_ACROSS = re.compile(r"(?i)[| ]*states? *[,;|\t]")
 _REWARDS_ACROSS = re.compile(r"(?i)[| ]*rewards? *[,;|\t][ ,;|\t]*[-+−.\d]")

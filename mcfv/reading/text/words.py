@@ -11,7 +11,7 @@ from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
 from mcfv.reading.text.arrays import Text, distinct, matches, trim
 from mcfv.reading.text.numbers import number_of
-from mcfv.spelling import NUMBER
+from mcfv.spelling import NUMBER, either
 
 COLUMN_NAMES = {
     "s": "state, s, obs, observation, s_t, state_t, current_state",
@@ -29,21 +29,25 @@ COLUMN_NAMES = {
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 EPISODE = r"(?i:episode|ep\.?|trajectory|trial|run|game|rollout|sample|path)"
 HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
-TOTAL = r"(?i:(?:grand |sub|episode |\d+ )?totals?|sum|return|average|mean|overall|gesamt|summe)\b"
+_TOTALS = r"(?:grand |sub|episode |\d+ )?totals?"
+TOTAL = rf"(?i:{_TOTALS}|sum|return|average|mean|overall|gesamt|summe)\b"
 END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
 MOVE = r"(?i:left|right|up|down|north|south|east|west|forward|back|go|stay|wait|hit|stick|a_?\d)"
-COUNT = r"(?i)\b(?:count|times|repeats?|freq\w*|occurrences|weight|multiplicity|how many)\b|^n$"
-COUNT += r"|\b(?:n|num|number|no\.)[ _](?:of )?(?:episodes|runs)|# of (?:ep|run)"
+COUNT = "(?i)" + either(
+    r"\b(?:count|times|repeats?|freq\w*|occurrences|weight|multiplicity|how many)\b",
+    r"^n$",
+    r"\b(?:n|num|number|no\.)[ _](?:of )?(?:episodes|runs)",  # n_episodes
+    r"# of (?:ep|run)",
+)
 """In the name of a column that may say how often each episode happened."""
 GAMMA_NAME = r"(?i:γ|\\?\bgamma|\bdiscount(?:[ _](?:factor|rate))?)"
-GAMMA = (
-    rf"{GAMMA_NAME}(?: ?\(?(?:γ|gamma)\)?|: ?float)?"
-    r"""(?:[ $*"')=:]|is|of)+"""
-    rf"({NUMBER}(?:,\d+)?(?: ?/ ?\d+| ?%)?)( ?[-+*^] ?[\d(*])?"
-)
+_SAID_AGAIN = r"(?: ?\(?(?:γ|gamma)\)?|: ?float)?"  # discount (γ), or gamma: float
+_EQUALS = r"""(?:[ $*"')=:]|is|of)+"""
+_SHARE = rf"{NUMBER}(?:,\d+)?(?: ?/ ?\d+| ?%)?"  # 0.9, 0,9, 9/10 or 90%
+GAMMA = rf"{GAMMA_NAME}{_SAID_AGAIN}{_EQUALS}({_SHARE})( ?[-+*^] ?[\d(*])?"
 """Group 1 is the value, and group 2 is any arithmetic that follows it."""
 
-RULE = r"^(?:```|[-:=+|─ ]{3,}$|\[\d+ rows x)"
+RULE = r"^(?:```|[-:=+|─ ]{3,}$|\[\d+ rows x)"  # a code fence, a rule, or pandas' last line
 COMMENT = r"^#(?:\s|$)"
 TITLE = rf"^[#* ]*{HEADING}[ :*]*$"
 SETTING = rf"^[#\s]*(?:{GAMMA})$"

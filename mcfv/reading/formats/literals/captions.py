@@ -21,14 +21,26 @@ from mcfv.reading.text.arrays import (
     strings,
 )
 from mcfv.reading.text.words import GAMMA, name_steps, note_gamma
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 _IS_WORD = np.array([byte < 128 and (chr(byte).isalnum() or byte == 95) for byte in range(256)])
-_STEPS_OUTSIDE = rf"(?m)^[^=:\n]*(?:\w,[ \t]*[-+]?[\d.]+[ \t]*(?:,|$)|\d *(?:{ARROW}).)[^=:\n]*$"
-_STEP_IN_A_COMMENT = r"\[[(\[].*, *-?\d|, *-?[\d.]+[)\]]\]"
-_ARITHMETIC = r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)|\d *\* *$"
-_COUNT_AFTER = r"^[ \t]*\(?(?:[x×] ?\d+\)?[ \t]*(?:\n|$)|(?:repeated )?\d+ times)"
-_COUNT_BEFORE = r"\d+ ?(?:[x×]|times)[ :]*$|(?i:episodes?) \d+ ?[-–] ?\d+"
+_A_STEP = either(
+    r"\w,[ \t]*[-+]?[\d.]+[ \t]*(?:,|$)",  # A, 1
+    rf"\d *(?:{ARROW}).",  # A+1 -> B
+)
+_STEPS_OUTSIDE = rf"(?m)^[^=:\n]*{_A_STEP}[^=:\n]*$"
+_STEP_IN_A_COMMENT = either(
+    r"\[[(\[].*, *-?\d",  # [('A', 1
+    r", *-?[\d.]+[)\]]\]",  # , 1)]
+)
+_REPEATS = either(
+    r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)",  # […] * 6 or […] + […]
+    r"^[ \t]*\(?[x×] ?\d+\)?[ \t]*(?:\n|$)",  # […] (x6)
+    r"^[ \t]*\(?(?:repeated )?\d+ times",  # […] 6 times
+    r"\d *\* *$",  # 6 * […]
+    r"\d+ ?(?:[x×]|times)[ :]*$",  # 6 times: […]
+    r"(?i:episodes?) \d+ ?[-–] ?\d+",  # Episodes 2-7: […]
+)
 
 
 def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
@@ -75,7 +87,7 @@ def _read_words(tree: Tree, around: Text, job: Job) -> None:
 
 def _check_nothing_repeats(tree: Tree, roots: Nodes, codes: Ints, around: Text) -> None:
     """Refuse `[…] * 6`, `[…] + […]` and `6 episodes: […]`, which would count once."""
-    repeats = matches(around, f"{_ARITHMETIC}|{_COUNT_AFTER}|{_COUNT_BEFORE}")[codes]
+    repeats = matches(around, _REPEATS)[codes]
     if len(roots) > 1:
         repeats[:-1] |= matches(around, r"(?i)\d+ episodes?[ :]*$")[codes[:-1]]
     if (is_beside := repeats[1:] | repeats[:-1]).any():

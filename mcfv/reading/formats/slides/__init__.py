@@ -32,15 +32,19 @@ from mcfv.reading.formats.slides.pieces import (
 from mcfv.reading.limits import LINE_START, LINES_A_STEP, TOKENS_A_STEP, check_steps
 from mcfv.reading.model import LOG_OF_TOTALS, Job, ReadError, quote
 from mcfv.reading.rows import Lists
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 _LONG = 50_000  # characters, from which the short cut pays
 _LOG_LINES = 5
 _HAS_JOINTS = re.compile(rf",|{ARROW}")
-_EPISODE_AND_SCORE = re.compile(
-    r"(?i)(?!.*(?:state|obs))\W*ep\w*\W+\d+\W+(?:[a-z]+[ _])?(?:reward|score|return)[ :=]+-?\d"
+_SCORE = r"(?:[a-z]+[ _])?(?:reward|score|return)[ :=]+-?\d"  # total reward: 21
+_EPISODE_AND_SCORE = re.compile(rf"(?i)(?!.*(?:state|obs))\W*ep\w*\W+\d+\W+{_SCORE}")
+_UNCLEAR_DASH = re.compile(
+    either(
+        rf"(?<![,-]) -{AMOUNT}(?:-+>|→)",  # A -1-> B
+        rf"(?<!-)--{AMOUNT}(?= (?:{ARROW}))",  # B--4 -> A
+    )
 )
-_UNCLEAR_DASH = re.compile(rf"(?<![,-]) -{AMOUNT}(?:-+>|→)|(?<!-)--{AMOUNT}(?= (?:{ARROW}))")
 
 
 def read(text: str, job: Job) -> list[Lists]:

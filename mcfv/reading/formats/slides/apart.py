@@ -32,24 +32,36 @@ from mcfv.reading.limits import HEAD, LINE_START, NEIGHBOURS
 from mcfv.reading.model import ReadError, quote
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.words import name_steps, role_of
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 _KEY = re.compile(rf"{QUOTED}|{GROUP}|\b((?:(?i:next) )?[^\W\d]\w*+'?) ?[:=]")
-_LIST_LABEL = re.compile(
-    r"(?i)(?:\b(?:with|and|giving) |\()?\b(?:"
-    r"(states|actions|rewards)\b ?[:=,;\t|]?"
-    r"|(state|action|reward|obs\w*) ?[:=]"
-    r"|^(state|reward) ?[,;\t|]"
-    r"|^([sar]) ?:"
-    r"|([sar]) ?[:=] ?(?=\[))"
+_NAME_OF_A_LIST = either(
+    r"(states|actions|rewards)\b ?[:=,;\t|]?",
+    r"(state|action|reward|obs\w*) ?[:=]",
+    r"^(state|reward) ?[,;\t|]",  # a row's first cell
+    r"^([sar]) ?:",  # R: 1, 2
+    r"([sar]) ?[:=] ?(?=\[)",  # r = [1, 2]
 )
+_LIST_LABEL = re.compile(rf"(?i)(?:\b(?:with|and|giving) |\()?\b{_NAME_OF_A_LIST}")
 _ENDS_IN_A_LINK = re.compile(r"[,>→] ?\w+ [a-z]+$")
 """As in `A, B yielding`, before the label of the rewards."""
-_NUMBERS = re.compile(rf"(?:[ ,;\t|]++|{ARROW}|{REWARD})++")
-_NAMES = re.compile(rf"(?:[ ,;\t|]++|{ARROW}|[^\W\d]\w*+'*|{QUOTED}|(?!{IN_BRACKETS}){GROUP})++")
-_THEN_NUMBERS = re.compile(r"([^;:\t|]+)[;:\t|]([^;:\t|]+)|(.*[\w)]) ?[(\[]([^()]+)[)\]]")
+_BETWEEN = rf"[ ,;\t|]++|{ARROW}"
+_NAME = rf"[^\W\d]\w*+'*|{QUOTED}|(?!{IN_BRACKETS}){GROUP}"
+_NUMBERS = re.compile(rf"(?:{_BETWEEN}|{REWARD})++")
+_NAMES = re.compile(rf"(?:{_BETWEEN}|{_NAME})++")
+_THEN_NUMBERS = re.compile(
+    either(
+        r"([^;:\t|]+)[;:\t|]([^;:\t|]+)",  # A B | 1 2
+        r"(.*[\w)]) ?[(\[]([^()]+)[)\]]",  # A, B (1, 2)
+    )
+)
+_AN_ENTRY_FOLLOWS = rf"(?=(?:{GROUP}|[^,;:=])++[:=])"
 _REWARD_TABLE = re.compile(
-    rf"(?i)rewards? ?[:=] ?\{{?+(?=(?:{GROUP}|[^,;:=])++[:=])(.+?)\}}?|(r\(.*=.*)"
+    either(
+        rf"rewards? ?[:=] ?\{{?+{_AN_ENTRY_FOLLOWS}(.+?)\}}?",  # rewards: A=1, B=2
+        r"(r\(.*=.*)",  # R(A) = 1, R(B) = 2
+    ),
+    re.IGNORECASE,
 )
 _ENTRY = re.compile(rf"(?:[rR]({GROUP})|(.+?)) ?[:=] ?({REWARD})")
 

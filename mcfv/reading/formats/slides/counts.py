@@ -3,23 +3,28 @@
 import re
 
 from mcfv.reading.text.words import EPISODE, NUMBER_WORDS
+from mcfv.spelling import either
 
 _VALUES = {word: n for n, word in enumerate(NUMBER_WORDS, 1)} | {"once": 1, "twice": 2, "thrice": 3}
 _N = rf"[1-9]\d{{0,11}}|{'|'.join(NUMBER_WORDS)}"
 _EPISODES = rf"(?:{EPISODE}s|trajectories)"
 _TIMES = r"[x×*]|times|time$|copies|-?mal|fois|veces|vezes|volte|[次回]"
-_BEFORE_A_UNIT = rf"\b({_N}) ?(?:{_TIMES}|(?:\w+ )?{EPISODE}s?|trajectories)(?!\w)"
-_AFTER_A_SIGN = rf"(?:\bx|[×*]|\b(?:repeat\w*|times|count|n) ?[:=]?) ?({_N})\b"
-_FILLER = (
-    r"this|the|following|next|last|other|one|it|in|episode|is|was|seen|observed|appears|repeat\w*"
+_UNIT = rf"{_TIMES}|(?:\w+ )?{EPISODE}s?|trajectories"
+_SIGN = r"\bx|[×*]|\b(?:repeat\w*|times|count|n) ?[:=]?"
+_WAYS = either(
+    rf"\b({_N}) ?(?:{_UNIT})(?!\w)",  # 3 times
+    rf"(?:{_SIGN}) ?({_N})\b",  # x3
+    r"\b(once|twice|thrice)\b",
 )
-_FILLER += r"|occur\w*|happen\w*"
+_FILLER = either(
+    "this|the|following|next|last|other|one|it|in|episode|is|was",
+    r"seen|observed|appears|repeat\w*|occur\w*|happen\w*",
+)
+_TO = r"-+|to|through|\.\.+"
 
-COUNT = re.compile(rf"(?i:{_BEFORE_A_UNIT}|{_AFTER_A_SIGN}|\b(once|twice|thrice)\b)")
-RANGE = re.compile(rf"(?i:(?:{EPISODE}s? ?)?(\d{{1,12}}) ?(?:-+|to|through|\.\.+) ?(\d{{1,12}}))")
-_ONLY_A_COUNT = re.compile(
-    rf"(?i)(?:(?:{_FILLER}) )*{COUNT.pattern}(?: in a row| in all| in total)?"
-)
+COUNT = re.compile(rf"(?i:{_WAYS})")
+RANGE = re.compile(rf"(?i:(?:{EPISODE}s? ?)?(\d{{1,12}}) ?(?:{_TO}) ?(\d{{1,12}}))")
+_ONLY_A_COUNT = re.compile(rf"(?i)(?:{_FILLER} )*{COUNT.pattern}(?: in a row| in all| in total)?")
 _LISTED = re.compile(rf"(?i){_EPISODES} \d+(?:(?:,| and|, and| &) ?\d+)+")
 
 

@@ -9,14 +9,25 @@ from mcfv.reading.formats.slides.pieces import SIGNS_OF_STEPS, Fields
 from mcfv.reading.formats.slides.prefixes import SHORT_LABEL
 from mcfv.reading.model import quote
 from mcfv.reading.text.words import END, MOVE
-from mcfv.spelling import NUMBER
+from mcfv.spelling import NUMBER, either
 
-_A_TASK = re.compile(r".*\?|.*\b[Vv]_?\w?\(.*|(?i:(?:compute|estimate|find|calculate) .*)")
+_A_TASK = re.compile(
+    either(
+        r".*\?",
+        r".*\b[Vv]_?\w?\(.*",  # anything with V(A) in it
+        r"(?i:compute|estimate|find|calculate) .*",
+    )
+)
 _WORD_LABEL = re.compile(r"[^\W\d_]{3}[^\d]*[:=] ?")
 _STEP_AS_A_LABEL = re.compile(r"\w+ \d+ ?: ?")
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
-_LIKE_A_LABEL = re.compile(r"[\d.]+ (?=\D)|.+: |[(\[][^,]*[)\]] ?(?=\w)")
-"""`2.1 `, `Ann, 3: ` or `[first]`, before a name."""
+_LIKE_A_LABEL = re.compile(
+    either(
+        r"[\d.]+ (?=\D)",  # 2.1 A
+        r".+: ",  # Ann, 3: A
+        r"[(\[][^,]*[)\]] ?(?=\w)",  # [first] A
+    )
+)
 _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
 _BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
 _BEFORE_ITS_REWARD = re.compile(r".+ (r|[rR]eward)")
@@ -82,7 +93,7 @@ def about_names(
         yield f"{quote(name)} is read as one state. If it is several steps, put commas between."
     extras = _after_a_label(names, found) | _before_a_note(names)
     for line, cells in zip(lines, found, strict=True) if extras else ():
-        for name in extras.keys() & cells[:-1]:
+        for name in sorted(extras.keys() & cells[:-1]):
             if f'"{name}"' not in line.steps and f"'{name}'" not in line.steps:
                 yield (
                     f"Line {line.number}: {quote(name)} is read as one state. If "

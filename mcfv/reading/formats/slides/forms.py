@@ -19,12 +19,20 @@ from mcfv.reading.formats.slides.pieces import (
 )
 from mcfv.reading.limits import FIELDS_A_STEP
 from mcfv.reading.model import quote
+from mcfv.spelling import either
 
-_REWARD_IN_A_NAME = re.compile(rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\. )|.{IN_BRACKETS}.")
-_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
-_FIELD_NAME = re.compile(
-    r"(?i)(?:[sar](?:_?\d+|_t|[₀-₉]+)? ?=|(?:state|action|reward)(?: ?[=:]| )) ?(?=.)"
+_REWARD_IN_A_NAME = re.compile(
+    either(
+        rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\. )",  # B-2C or B: 2 C
+        rf".{IN_BRACKETS}.",  # B (2) C
+    )
 )
+_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
+_NAME_AND_MARK = either(
+    r"[sar](?:_?\d+|_t|[₀-₉]+)? ?=",  # s= or r_1 =
+    r"(?:state|action|reward)(?: ?[=:]| )",
+)
+_FIELD_NAME = re.compile(rf"(?i){_NAME_AND_MARK} ?(?=.)")
 
 
 class Form(NamedTuple):

@@ -11,6 +11,7 @@ from mcfv.reading.formats.slides.pieces import QUOTED, SIGNS_OF_STEPS, has_separ
 from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
 from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
+from mcfv.spelling import either
 
 Note = tuple[str, int]
 
@@ -19,20 +20,27 @@ _END = r"termina\w*|t|end\w*|done|final|finish\w*|absorb\w*|goal|stop\w*|exit\w*
 _END += r"|wins?|won|los[est]s?|draw|success|fail\w*"
 _CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
 _CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_CUT})\b.*")
+_MEASURE = rf"{TOTAL}[A-Za-z ]*|G_?\w?|(?i:length|steps)"
 _KNOWN = (
     _CUT_OFF,
-    re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_END})(?: (?:{_FILLER}|{_END}))*[.!]?"),
-    re.compile(rf"(?:{TOTAL}[A-Za-z ]*|G_?\w?|(?i:length|steps)) ?[:=]?[-+\d./*×·=≈ ]+"),
+    re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_END})(?: (?:{_FILLER}|{_END}))*[.!]?"),  # it ended
+    re.compile(rf"(?:{_MEASURE}) ?[:=]?[-+\d./*×·=≈ ]+"),  # G = 1 + 2 = 3
     re.compile(rf"\d+ (?:time ?)?steps?|{GAMMA}|{HEADING}"),
 )
 """How the episode ended, and numbers about it that are no count of episodes."""
 _ANY_NUMBER = re.compile(rf"(?i)\d|\b(?:{'|'.join(NUMBER_WORDS[1:])})\b|{COUNT.pattern}")
 
-_COMMENT = re.compile(rf"{QUOTED}|(?P<mark>(?:^%|(?:^|(?<= ))(?:#+|//))(?: |$)|(?<= )% (?=\w\w))")
-_IN_BRACKETS = re.compile(r"(?:(?<=\d)|(?<=[^,;|\t>→]) )[(\[]([^()\[\]]+)[)\]]$")
+_COMMENT_MARK = either(
+    r"(?:^|(?<= ))(?:#+|//)(?: |$)",
+    r"^%(?: |$)|(?<= )% (?=\w\w)",  # as in LaTeX, but not in `5 %`
+)
+_COMMENT = re.compile(rf"{QUOTED}|(?P<mark>{_COMMENT_MARK})")
+_AFTER_A_STEP = r"(?<=\d)|(?<=[^,;|\t>→]) "  # and not after a separator
+_IN_BRACKETS = re.compile(rf"(?:{_AFTER_A_STEP})[(\[]([^()\[\]]+)[)\]]$")
 _A_FIELD = re.compile(r"(?i)[-+\d. /]+$|r ?[:=]|rewards?\b|.*,")
 """What brackets hold in `(1)`, `(r=1)`, `(rewards: 1)` and `(A, 1)`."""
-_WITH_A_MARK = re.compile(r"(?:[,;|\t]|=>|->|→|(?<=\d)) ?((?:[A-Za-z]+ )?\w+ ?[:=] ?[-+\d./]+)$")
+_NAME_AND_NUMBER = r"(?:[A-Za-z]+ )?\w+ ?[:=] ?[-+\d./]+"  # Total reward: 3
+_WITH_A_MARK = re.compile(rf"(?:[,;|\t]|=>|->|→|(?<=\d)) ?({_NAME_AND_NUMBER})$")
 _A_SUM = re.compile(r"(?<=\d) = [-+\d./]+$")
 _AFTER_A_DASH = re.compile(r"(?<=\d) --? ([^\W\d][\w ]+)$")
 _LIKE_A_STEP = re.compile(r"[xXnN] ?[:=]? ?\w+")

@@ -11,25 +11,39 @@ from mcfv.reading.model import EXAMPLE, Job, ReadError, quote
 from mcfv.reading.text.markup import MARKUP, without_layout, without_markup
 from mcfv.reading.text.tokens import BracketError, nest, text_of, tokenise
 from mcfv.reading.text.words import GAMMA, HEADING, TOTAL, note_gamma
-from mcfv.spelling import ARROW, NUMBER, keyboard
+from mcfv.spelling import ARROW, NUMBER, either, keyboard
 
-_BREAK = re.compile(r"[ \t,;]*|```.*|[-=*_|:+ ]{3,}|\\(?:begin|end)\{.*")
+_BREAK = re.compile(
+    either(
+        r"[ \t,;]*",  # an empty line, or an empty row of cells
+        r"```.*",
+        r"[-=*_|:+ ]{3,}",  # a rule
+        r"\\(?:begin|end)\{.*",
+    )
+)
 _QUOTED_CELL = re.compile(r'"[^"]*,[^"]*"')
-_FRAMED_HEADING = re.compile(rf"(?:#+ |[-=]{{2,}} ?)({HEADING}.*?)(?: ?(?:[-=]{{2,20}}|#{{1,9}}))?")
+_FRAME_START, _FRAME_END = r"#+ |[-=]{2,} ?", r" ?(?:[-=]{2,20}|#{1,9})"
+_FRAMED_HEADING = re.compile(rf"(?:{_FRAME_START})({HEADING}.*?)(?:{_FRAME_END})?")
 """`## Episode 1` or `=== Episode 1 ===`."""
 _PAIRED_BRACKETS = re.compile(rf"""(?:[^()\[\]{{}}"']++|{GROUP}|{QUOTED}|["'])*+""")
 
-_TITLE = re.compile(
-    r"(?i)(?:homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial)"
-    r" \d[\d.]*(?:\D*|, (?:19|20)\d\d| [(\[]\d+ \w+[)\]])"
+_WORK = "homework|exercise|problem|question|example|week|lecture|chapter|assignment|tutorial"
+_SUBTITLE = either(
+    r"\D*",  # Example 6.4: You are the Predictor
+    r", (?:19|20)\d\d",  # Week 3, 2024
+    r" [(\[]\d+ \w+[)\]]",  # Question 3 (10 points)
 )
-_SETTING = re.compile(
-    r"(?:[A-Za-z]+ ?\d+[a-z]?[.):] )?"  # the number of a question
-    rf"(?=\D*(?:[=:]|\b(?:is|of|factor|rate)\b) *[-+.\d])(?:(?!{ARROW})\D)*?{GAMMA}[\d.)]*"
-)
-_SUM = re.compile(
-    rf"(?:{TOTAL}(?i: (?:of|discounted|rewards?|return|score|G))*|G_?\w?) ?[:=][^,;>→]*"
-)
+_TITLE = re.compile(rf"(?i)(?:{_WORK}) \d[\d.]*{_SUBTITLE}")
+
+_QUESTION_NUMBER = r"[A-Za-z]+ ?\d+[a-z]?[.):] "
+_STATES_A_VALUE = r"\D*(?:[=:]|\b(?:is|of|factor|rate)\b) *[-+.\d]"  # unlike the step `gamma 1`
+_WORDS = rf"(?:(?!{ARROW})\D)*?"
+_SETTING = re.compile(rf"(?:{_QUESTION_NUMBER})?(?={_STATES_A_VALUE}){_WORDS}{GAMMA}[\d.)]*")
+"""`γ = 0.9`, or `Q1. Use a discount factor of 0.9.`"""
+
+_NAME_OF_A_SUM = rf"{TOTAL}(?i: (?:of|discounted|rewards?|return|score|G))*|G_?\w?"
+_SUM = re.compile(rf"(?:{_NAME_OF_A_SUM}) ?[:=][^,;>→]*")
+"""`Total reward: 3` or `G_0 = 3`."""
 _WORD_AND_NUMBER = re.compile(rf"([^\W\d_]{{3,}}|G)(?: | ?[:=] ?){NUMBER}")
 _LONGEST_ASIDE = 200
 

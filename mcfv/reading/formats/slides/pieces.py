@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from mcfv.reading.limits import MAX_DEPTH
 from mcfv.reading.model import quote
 from mcfv.reading.text.labels import string_value
-from mcfv.spelling import ARROW, CLOSING, OPENING, STRING, UNSIGNED
+from mcfv.spelling import ARROW, CLOSING, OPENING, STRING, UNSIGNED, either
 
 Fields = list[str]
 
@@ -31,18 +31,31 @@ ONE_NUMBER = rf"(?:[-+] ?)?{UNSIGNED}(?:/{UNSIGNED})?"
 IN_BRACKETS = rf"[{_OPENS}]{ONE_NUMBER}[{_CLOSES}]"
 
 # The separators. What is on an arrow, as in -(up, 1)-> or --1-->, is a field like any other.
-_TAIL = rf"(?:-++|(?<= )-++ )(?={GROUP} ?(?:{ARROW})).|--(?=[^>]{{1,60}}?(?:{ARROW}))(?!-*+>)"
+_TAIL = either(
+    rf"(?:-++|(?<= )-++ )(?={GROUP} ?(?:{ARROW})).",  # the -( of -(up, 1)->
+    rf"--(?=[^>]{{1,60}}?(?:{ARROW}))(?!-*+>)",  # the first -- of --1-->
+)
 _HEAD = rf"(?:[{_CLOSES}] ?)?(?:{ARROW})"
 JOINT = f",|{_HEAD}|{_TAIL}"
 LOOSE_JOINT = f", |{_HEAD}|{_TAIL}"
 """The same, for texts in which `1,5` is one number."""
 WALL = r"[\t|]"
 SEMICOLON = ";"
-SPACE = rf" (?=[^\W\d]|(?!{IN_BRACKETS})\()|(?<![:=])(?<! [-+]) (?![-+] |[:=]|{IN_BRACKETS})"
-"""But not within a reward such as `: 1` or ` - 1`, nor before it or `(1)`."""
+SPACE = either(
+    r" (?=[^\W\d])",  # before a name
+    rf" (?!{IN_BRACKETS})(?=\()",  # before (0, 1), but not before (1)
+    rf"(?<![:=])(?<! [-+]) (?![-+] |[:=]|{IN_BRACKETS})",  # but not in `A : 1` or `A - 1`
+)
 ANY_SEPARATOR = re.compile(rf"[,;\t|]|{ARROW}")
 SIGNS_OF_STEPS = re.compile(
-    rf"{ARROW}|^[-+]?\d|[,;\t|+-] ?[-+]?\d|{IN_BRACKETS}|\d \S+ -?\d|: ?\d+,? \S+: ?-?\d"
+    either(
+        ARROW,
+        r"^[-+]?\d",
+        r"[,;\t|+-] ?[-+]?\d",  # A, 1 or A+1
+        IN_BRACKETS,
+        r"\d \S+ -?\d",  # A 1 B 2
+        r": ?\d+,? \S+: ?-?\d",  # A: 1 B: 2
+    )
 )
 """An arrow, or a number where a state or a reward could stand."""
 

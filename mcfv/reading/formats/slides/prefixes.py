@@ -8,36 +8,41 @@ from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import IN_BRACKETS
 from mcfv.reading.model import Job
 from mcfv.reading.text.words import EPISODE, HEADING, role_of
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 _NAME = r"""(?:[^\W\d]|["'(\[{$\\])"""
 _STATE = rf"(?:{_NAME}|\d)"
 _LETTERING = r"(?:\d+|[a-zA-Z]|[ivx]+|[IVX]+)"
-_BULLETS = (
-    rf"(?:[-*+>•●○◦▪■‣·]|--)[ \t|]+(?![,;]|{ARROW})",
-    r"o(?:\t| (?=[A-Z]))",  # as Word has it
-    rf"(?!{ARROW})(?:[^\w\0-\x7f]|[①-⓿❶-➓])[ \t|]*(?={_NAME})",  # any unusual symbol
-    rf"(?:{_LETTERING}[.)]|[(\[]{_LETTERING}[)\]])[ \t|]+(?![-+,;:=]|{ARROW})",
-    rf"(?:\d+[.)]|[(\[]?{_LETTERING}[)\]])(?={_NAME})",
-    rf"(?:\d+ - |#\d+[ \t|]+)(?={_NAME})(?!{IN_BRACKETS})",
+_BULLET = re.compile(
+    either(
+        rf"(?:[-*+>•●○◦▪■‣·]|--)[ \t|]+(?![,;]|{ARROW})",  # • A
+        r"o(?:\t| (?=[A-Z]))",  # o A, as Word has it
+        rf"(?!{ARROW})(?:[^\w\0-\x7f]|[①-⓿❶-➓])[ \t|]*(?={_NAME})",  # any unusual symbol
+        rf"(?:{_LETTERING}[.)]|[(\[]{_LETTERING}[)\]])[ \t|]+(?![-+,;:=]|{ARROW})",  # (a) A
+        rf"(?:\d+[.)]|[(\[]?{_LETTERING}[)\]])(?={_NAME})",  # 1.A
+        rf"(?:\d+ - |#\d+[ \t|]+)(?={_NAME})(?!{IN_BRACKETS})",  # 1 - A, or #1 A
+    )
 )
-_BULLET = re.compile("|".join(_BULLETS))
 _COUNT = re.compile(rf"(\(?{COUNT.pattern}\)?)(?: of| with)? ?(?={_NAME})")
-_LABEL = re.compile(rf"((?:(?!{ARROW})[^:=;+\t|]){{1,80}}?) ?([:=])(?!=*>)[ \t|]*")
+_WORDS = rf"(?:(?!{ARROW})[^:=;+\t|]){{1,80}}?"
+_LABEL = re.compile(rf"({_WORDS}) ?([:=])(?!=*>)[ \t|]*")
+"""Group 1 is the words, and group 2 the mark after them."""
 SHORT_LABEL = re.compile(r"[^\W\d]{1,2} ?[:=] ?")
 """`τ =` or `B:`, which is a state with a slip after it if other lines have no such label."""
 _HEADING = re.compile(HEADING)
 _NOTED_HEADING = rf"{HEADING}(?: \([^()]*[^\W\d][^()]*\))?"
 _UNMARKED_HEADING = re.compile(
-    rf"({_NOTED_HEADING}|(?=(?i:ep|[a-z]+s )){RANGE.pattern})\.?$"  # alone on its line
-    rf"|({HEADING})(?: --? |\. | ?[\t|][ \t|]*)(?={_NAME})"
-    rf"|((?i:episode|ep\.) ?\d+);? (?=[^\W\d][^:=]*$)"
+    either(
+        rf"({_NOTED_HEADING})\.?$",  # Episode 1 (won), alone on its line
+        rf"((?=(?i:ep|[a-z]+s )){RANGE.pattern})\.?$",  # Episodes 2-4, likewise
+        rf"({HEADING})(?: --? |\. | ?[\t|][ \t|]*)(?={_NAME})",  # Game 1 - A
+        r"((?i:episode|ep\.) ?\d+);? (?=[^\W\d][^:=]*$)",  # Episode 1 A
+    )
 )
 _WORDS_AND_A_NUMBER = re.compile(r"[^\d,()\[\]]*(?<!-)[\d.]*\w*")
 _NUMBER = re.compile(r"[-+]? ?[\d./]+")
-_ROW_NUMBER = re.compile(
-    rf"(?:{HEADING}|[^\W\d]{{1,9}}\d+(?= )|\d+)([ ,;\t|]+)(?={_STATE})(?!{IN_BRACKETS})"
-)
+_NUMBERED = either(HEADING, r"[^\W\d]{1,9}\d+(?= )", r"\d+")  # Game 1, E1 or 1
+_ROW_NUMBER = re.compile(rf"{_NUMBERED}([ ,;\t|]+)(?={_STATE})(?!{IN_BRACKETS})")
 
 
 def take_bullets(line: Line) -> None:

@@ -7,7 +7,7 @@ from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import WALL
 from mcfv.reading.limits import LINE_START
 from mcfv.reading.model import Job
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 _LINE_END = 24  # characters, enough for an arrow or a word such as `terminate`
 _END_MARK = re.compile(r"(?mi)[>→,\d] {0,9}\b(?:end|termina\w+|T)[ .$}]*$")
@@ -15,8 +15,10 @@ _LISTS_A_FIELD = re.compile(r"(?i)\s*(?:rewards?|actions?|r|a)\s*[:=]")
 _ARROW = re.compile(rf"(?:{ARROW}) ?")
 _JOINT = re.compile(rf",|{ARROW}")
 _ARROW_AT_THE_END = re.compile(rf"(?:{ARROW})$")
-_LEADS_NOWHERE = re.compile(rf"(?:[ ,;.\t|]|(?<= )(?:{ARROW})|(?<=\d)(?:->|→))*+$")
-_SIDE_BY_SIDE = re.compile(rf"((?:{ARROW}) ?(?i:termina)\w+\b)(?: and |[ ,\t|]+)(?=[\w(\[\"'])")
+_LAST_MARK = either(r"[ ,;.\t|]", rf"(?<= )(?:{ARROW})", r"(?<=\d)(?:->|→)")
+_LEADS_NOWHERE = re.compile(rf"{_LAST_MARK}*+$")
+_TERMINATES = rf"(?:{ARROW}) ?(?i:termina)\w+\b"
+_SIDE_BY_SIDE = re.compile(rf"({_TERMINATES})(?: and |[ ,\t|]+)(?=[\w(\[\"'])")
 
 
 class Above(NamedTuple):

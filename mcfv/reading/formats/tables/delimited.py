@@ -18,9 +18,18 @@ from mcfv.reading.model import Job, ReadError
 from mcfv.reading.rows import Rows, table
 from mcfv.reading.text.arrays import Text, as_cell, as_text, rewrite, trim
 from mcfv.reading.text.words import ASIDE
+from mcfv.spelling import either
 
-_TUPLE = r"\((?:[^()\n]|\([^()\n]*\))*\)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]|\{[^{}\n]*\}"
-_MARKDOWN = r"^(?:(?:\*\*|\\text\w*\{)(.+)(?:\*\*|\})|`(.+)`|\$([^$]+)\$)$"
+_TUPLE = either(
+    r"\((?:[^()\n]|\([^()\n]*\))*\)",  # (0, (1, 2))
+    r"\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]",  # [0, [1, 2]]
+    r"\{[^{}\n]*\}",  # {'prob': 1}
+)
+_MARKDOWN = either(
+    r"^(?:\*\*|\\text\w*\{)(.+)(?:\*\*|\})$",  # **A** or \textbf{A}
+    r"^`(.+)`$",
+    r"^\$([^$]+)\$$",
+)
 _SPARE_CELLS = 10**6  # so that no small table is refused for its short rows
 _EXAMPLE = 'A row looks like 1,"(0, 1)",-0.5.'
 

@@ -9,17 +9,30 @@ from mcfv.reading.limits import FIRST_CELLS, MAX_COLUMNS, NEIGHBOURS
 from mcfv.reading.model import Options
 from mcfv.reading.text.numbers import is_number
 from mcfv.reading.text.words import RULE, role_of
-from mcfv.spelling import ARROW
+from mcfv.spelling import ARROW, either
 
 SPACES = ("  ", " ")
 _WIDEST_TITLE = 10
 _LONGEST_HEADER = 100_000  # characters, which is within what the csv module takes in one cell
 _SEPARATORS = ("\t", ";", ",", "，", "|", *SPACES)
 _PART_OF_AN_EPISODE = re.compile(
-    rf"{ARROW}|\\xrightarrow|^\w+ ?[:=：] *\S|[^_t\s{{] ?[+−]\d|^[A-Z]-\d|^[(\[]['\"(\[]|,$"
-    r"|^[-.\d]+,? [-.\d]"
+    either(
+        ARROW,
+        r"\\xrightarrow",
+        r"^\w+ ?[:=：] *\S",  # A: 1
+        r"[^_t\s{] ?[+−]\d",  # A+1, but not r_t+1
+        r"^[A-Z]-\d",  # B-4
+        r"^[(\[]['\"(\[]",  # [('A'
+        r",$",
+        r"^[-.\d]+,? [-.\d]",  # 0, 1
+    )
 )
-_WHOLE_EPISODE = re.compile(rf"^\D*\d.{{0,200}}(?:{ARROW})|, ?-?\d[\d.]*,")
+_WHOLE_EPISODE = re.compile(
+    either(
+        rf"^\D*\d.{{0,200}}(?:{ARROW})",  # A+1 ->
+        r", ?-?\d[\d.]*,",  # A, 1, B
+    )
+)
 
 
 class Header(NamedTuple):

@@ -12,17 +12,21 @@ from mcfv.reading.model import Job, ReadError, quote
 from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import Text, matches, plain, strings, trim
 from mcfv.reading.text.words import COUNT, TOTAL, role_of
-from mcfv.spelling import ARROW, NUMBER
+from mcfv.spelling import ARROW, NUMBER, either
 
-_SEVERAL_REWARDS = "|".join(
-    [
-        r"^\[.*\d.*[, ].*\d.*\]$",
-        rf"^{NUMBER}(?:(?:, |; ?){NUMBER})+$",
-        r"\d,-\d|\d,\d\d?,\d|\d -?\d\d?(?: |$)",  # neither decimals nor thousands
-    ]
+_SEVERAL_REWARDS = either(
+    r"^\[.*\d.*[, ].*\d.*\]$",  # [1, 2]
+    rf"^{NUMBER}(?:(?:, |; ?){NUMBER})+$",  # 1; 2
+    r"\d,-\d|\d,\d\d?,\d",  # 1,-2 or 1,2,3, which are neither decimals nor thousands
+    r"\d -?\d\d?(?: |$)",  # 1 2, but not 1 000
 )
 _LITERAL = r"^\[\s*[(\[{]"
-_SEQUENCE = rf"{ARROW}|xrightarrow|[\pL)][^,]*(?:, ?{NUMBER}(?:,|\$?$)|\+\d)"
+_SEQUENCE = either(
+    ARROW,
+    "xrightarrow",
+    rf"[\pL)][^,]*, ?{NUMBER}(?:,|\$?$)",  # A, 1
+    r"[\pL)][^,]*\+\d",  # A+1
+)
 _NOT_A_COUNT = re.compile(
     rf"(?i){TOTAL}|^(|#|n[oº°r]\.?|id|g|index|run|trial|game|seed|length|steps)$"
 )
