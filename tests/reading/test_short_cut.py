@@ -84,6 +84,7 @@ def test_the_short_cut_agrees_with_the_parser_on_whole_and_damaged_texts(monkeyp
         r"$A \xrightarrow{{1}} B \xrightarrow{{-2}} \text{{end}}$",
         "States: A, B\nRewards: 1, -2\n",
         "A → B (rewards: 1, -2)",
+        "A B\n1 -2",
         "Episode {n}\nA, 1\nB, -2\n",
         "Episode {n}, Step 0: state=A reward=1\nEpisode {n}, Step 1: state=B reward=-2",
     ],
@@ -92,6 +93,17 @@ def test_any_notation_that_repeats_itself_takes_the_short_cut(episode):
     text = "Homework 3\n" + "\n".join(episode.format(n=n) for n in range(1, 6001))
     assert takes_the_short_cut(text)
     assert list(load([("", text)]).episodes) == [[("A", 1), ("B", -2)]] * 6000
+
+
+def test_a_note_that_is_new_after_the_first_lines_hides_no_count():
+    lines = ["A+1 -> B-2 (terminal)"] * 6000
+    lines[200], lines[5000] = "A+1 -> B-2 (won)", "A+1 -> B-2 (x3)"
+    assert len(load([("", "\n".join(lines))]).episodes) == 6002
+
+
+def test_a_last_heading_with_nothing_under_it_is_announced():
+    text = "".join(f"Episode {n}\nA+1 -> B-2\n" for n in range(1, 6001)) + "Episode 6001"
+    assert "Skipped line 12001" in load([("", text)]).notices[0]
 
 
 def test_one_long_line_takes_the_short_cut_unless_its_middle_differs():

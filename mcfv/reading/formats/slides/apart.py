@@ -129,7 +129,8 @@ def parallel(page: Page) -> Lists | None:
             problem = "the rewards do not match the states. Only a last, terminal state needs none"
             raise Failure(line.number, problem)
     remarks += [waiting] if waiting else []
-    return replace(assemble(page, lines, found, remarks), width=2, open_line=0)
+    without_rewards = replace(page, lines=lines + remarks)  # whose lines are no remarks
+    return replace(assemble(without_rewards, lines, found, remarks), width=2, open_line=0)
 
 
 def _between_states(parts: list[tuple[Line, str, str]]) -> str:

@@ -6,6 +6,7 @@ as far as it takes to meet every phrase. If the fields there are simply the word
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,17 +15,19 @@ import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints
 from mcfv.reading.formats.slides.skim import WORDS, Words, stems_of
-from mcfv.reading.limits import BATCH, FIELDS_A_STEP, check_steps
+from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import MOST_LISTED, Job, ReadError
 from mcfv.reading.rows import Lists
 from mcfv.reading.text.arrays import Text, changes, distinct, matches, positions, run_lengths
 from mcfv.reading.text.words import HEADING
 
 Parse: TypeAlias = Callable[[str, Job], list[Lists]]
+Trial: TypeAlias = tuple[Lists, Job]
+"""What the parser found in a text, and what turned up on the way."""
 
 _LINES_AN_EPISODE = 4  # at most: a heading, states, rewards and an empty line
-_FEWEST_LINES, _FIRST_LINES = 8, 120
-"""How many lines the parser reads at first: fewer if they are long."""
+_FEWEST_LINES, _FIRST_LINES, _FIRST_CHARACTERS = 8, 120, 50_000
+"""How much the parser reads at first."""
 _MOST_PARSED = 0.2
 """The share of a text's lines past which the short cut is not worth trying."""
 _SIGNED_NUMBER, _NUMBER, _TUPLE, _NAME = range(4)
@@ -53,11 +56,12 @@ class Sample(NamedTuple):
 
 def read(text: str, job: Job, parse: Parse) -> Lists | None:
     """What `parse` gives, several times faster, if the text is regular."""
-    first_lines = min(max(text.count("\n", 0, BATCH), _FEWEST_LINES), _FIRST_LINES)
-    size = first_lines + _LINES_AN_EPISODE
+    try_out = cache(partial(_plain_reading, parse, job))
+    lines = min(max(text.count("\n", 0, _FIRST_CHARACTERS), _FEWEST_LINES), _FIRST_LINES)
+    size = lines + _LINES_AN_EPISODE
     start = "\n".join(text.split("\n", size)[:size])
     for pattern in WORDS:
-        if sample := _sample(words := Words.of(start, pattern), first_lines, job, parse):
+        if sample := _sample(words := Words.of(start, pattern), lines, try_out):
             break
     else:
         return None
@@ -65,9 +69,11 @@ def read(text: str, job: Job, parse: Parse) -> Lists | None:
         words = Words.of(text, pattern, lambda share: job.progress(0.6 * share))
     phrases = _phrases(words, sample)
     last_new_line = int(words.lines[phrases.argmax() - 1])
-    if first_lines < last_new_line < _MOST_PARSED * words.lines[-1]:
-        sample = _sample(words, last_new_line, job, parse)
-    if not sample or not _has_every_phrase(sample, words, phrases):
+    if lines < last_new_line < _MOST_PARSED * words.lines[-1]:
+        if not (sample := _sample(words, last_new_line, try_out)):
+            return None
+        phrases = _phrases(words, sample)  # since more words may now be known as extras
+    if not _has_every_phrase(sample, words, phrases):
         return None
     job.adopt(sample.job)
     lists = _as_lists(words, sample.layout, sample.lists)
@@ -75,20 +81,20 @@ def read(text: str, job: Job, parse: Parse) -> Lists | None:
     return lists
 
 
-def _sample(words: Words, lines: int, job: Job, parse: Parse) -> Sample | None:
+def _sample(words: Words, lines: int, try_out: Callable[[str], Trial | None]) -> Sample | None:
     """These first lines, and the rest of their last episode, if their fields are their words."""
     for last_line in range(lines, lines + _LINES_AN_EPISODE):
         text = words.text(places := words.shortened(last_line))
-        if parsed := _plain_reading(text, trial := Job(job.options, lambda _: None), parse):
-            layout = _layout(Words.of(text, words.pattern), parsed)
-            return Sample(places, parsed, trial, layout) if layout else None
+        if trial := try_out(text):
+            layout = _layout(Words.of(text, words.pattern), trial[0])
+            return Sample(places, *trial, layout) if layout else None
     return None
 
 
-def _plain_reading(text: str, job: Job, parse: Parse) -> Lists | None:
+def _plain_reading(parse: Parse, like: Job, text: str) -> Trial | None:
     """The text's one reading, unless there is anything to ask or to tell about its episodes."""
     try:
-        readings = parse(text, job)
+        readings = parse(text, job := Job(like.options, lambda _: None))
     except ReadError:
         return None
     if len(readings) != 1:
@@ -99,7 +105,9 @@ def _plain_reading(text: str, job: Job, parse: Parse) -> Lists | None:
     has_remarks = any(line > lists.line(0) for line, _ in lists.left_out + job.unsure_lines)
     has_notes = any(line >= lists.line(0) for line, _ in job.left_out)
     lists_them_all = not has_notes or len(job.left_out) == MOST_LISTED
-    return lists if lists_them_all and not (has_questions or has_marks or has_remarks) else None
+    if has_questions or has_marks or has_remarks or not lists_them_all:
+        return None
+    return lists, job
 
 
 def _layout(words: Words, parsed: Lists) -> Layout | None:
@@ -178,7 +186,8 @@ def _phrases(words: Words, sample: Sample) -> Ints:
     """
     kinds = _kinds(words, sample.layout).astype(np.uint64)
     symbols = kinds * np.uint64(len(words.gaps.dictionary)) + np.asarray(words.gaps.indices, "u4")
-    base, phrases = symbols.max() + np.uint64(1) | np.uint64(1), symbols.copy()
+    base = (symbols.max() + np.uint64(1)) | np.uint64(1)  # odd, so that overflow loses no word
+    phrases = symbols.copy()
     for distance in range(1, max(sample.lists.width, 2) + 2):
         phrases *= base
         phrases[distance:] += symbols[:-distance]
@@ -207,8 +216,11 @@ def _kinds(words: Words, layout: Layout) -> Ints:
 
 
 def _has_every_phrase(sample: Sample, words: Words, phrases: Ints) -> bool:
-    """Whether the parser met them all, and each list of rewards begins as those that it met."""
+    """Whether the parser met them all, and each list of rewards begins as one that it met."""
     if not np.bincount(phrases[sample.places], minlength=phrases.max() + 1).all():
+        return False
+    last_line = words.codes[words.lines.searchsorted(words.lines[-2]) :]
+    if _is_extra(words, sample.layout)[last_line].all():  # a heading with nothing under it
         return False
     if not sample.layout.is_apart:
         return True

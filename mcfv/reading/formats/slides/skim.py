@@ -30,11 +30,10 @@ _LABEL = rf"(?<=\n)(?:[^\w\n]*+{HEADING}|[0-9]+[.)] )|[Ss]tep [0-9]+"
 """A heading, a row number or `Step 3` is one word, since its digits are no field."""
 _TUPLE = r"\(-?[0-9]+(?:, ?(?:-?[0-9]+|True|False))+\)"
 _NUMBER = rf"{NUMBER}(?:/{UNSIGNED})?"
-WORDS = [
-    re.compile(rf"({_LABEL}|{name}|{_NUMBER}|\n|{_TUPLE})")
-    for name in (r"[^\W\d]\w*+", r"[^\W\d]\w*+(?: \w++)*+")
-]
-"""Two ways to find words. In the second a name may have spaces, as `Room 3` has."""
+_NAME = r"[^\W\d]\w*+"
+_STATES = (f"{_NAME}|{_TUPLE}", _NAME, rf"{_NAME}(?: \w++)*+|{_TUPLE}")
+WORDS = [re.compile(rf"({_LABEL}|{state}|{_NUMBER}|\n)") for state in _STATES]
+"""The ways to find words: `(0, 1)` may be a state or a step, and `Room 3` one word or two."""
 _PERIOD = 840
 """Any step of up to 8 words fits a whole number of times into this many."""
 
