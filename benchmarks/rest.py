@@ -55,6 +55,7 @@ def in_python(pairs):
         "JSON Lines": frame.to_json(orient="records", lines=True).encode(),
         "arrows": "\n".join(arrows).encode(),
         "arrows after bullets": "\n".join(f"- {line}" for line in arrows).encode(),
+        "arrows with counts": "\n".join(f"{line} (x1)" for line in arrows).encode(),
         "LaTeX": "\n".join(f"${line}T$" for line in latex).encode(),
     }
     jobs = {f"read {name}": lambda data=data: load([("", data)]) for name, data in files.items()}

@@ -101,9 +101,10 @@ def load(
             found = detect.read(content, job)
             sheet_names += filter(None, found)
             chosen = sheets.choose(found, job)
+        remarks = [text for _, text in job.left_out]
         for sheet, rows in chosen.items():
             place = f"{prefix}Sheet {quote(sheet)}: " if len(chosen) > 1 else prefix
-            jobs.append((place, job := Job(options, job.progress)))
+            jobs.append((place, job := Job(options, job.progress, remarks=remarks)))
             with _naming(place, job, shown):
                 part = steps.arrange(rows, job, is_alone=len(sources) == len(chosen) == 1)
             if part:

@@ -202,6 +202,8 @@ class Job:
     totals: list[str] = field(default_factory=list)
     unsure_lines: list[tuple[int, str]] = field(default_factory=list)
     preview: Preview | None = None
+    remarks: list[str] = field(default_factory=list)
+    """What the file's format left out, for the job that decides what its rows mean."""
 
     def ask(self, question: str, answers: dict[str, dict[str, Any]], hint: str = "") -> Ambiguous:
         """The error that puts a question. Each answer is a wording and the options that it sets."""

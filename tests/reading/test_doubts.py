@@ -80,6 +80,31 @@ PLACES = {
         *(f"Study, 1, Rest, 2\nStudy, 0, {slip}, 3" for slip in ("Stduy", "Stuy", "Studdy")),
         "ep,s,r\n1,Study,1\n1,Study,2\n2,Stuyd,0",
     ],
+    "write its list that often": [
+        *(
+            f"Episode 1: [('A', 1), ('B', 2)] {note}\nEpisode 2: [('A', 3)]"
+            for note in (
+                "(twice)",
+                "# twice",
+                "(half of the time)",
+                "(cut off)",
+                "truncated",
+                "...",
+            )
+        ),
+        "Episode 1: [('A', 3)]\nEpisode 2 (truncated): [('A', 1), ('B', 2)]",
+        "states: [A, B]\nrewards: [1, 2] (cut off)\nstates: [A, B]\nrewards: [3, 4]",
+        '{"ep": 1, "s": "A", "r": 1} (cut off)\n{"ep": 2, "s": "A", "r": 1}',
+    ],
+    "is not used": [
+        "| Ep | State | Reward |\n|--|--|--|\n| 1 | A | 1 | (x3)\n| 2 | A | 3 |",
+        "ep,s,r,note\n1,A,1,twice\n2,A,3,",
+    ],
+    "is read as going on after": [
+        "A 2 B -1 END 0 B 3 END 0",
+        "A+2 -> terminal+0 -> B+3 -> terminal+0",
+    ],
+    "If its reward is missing": ["A, 1, B, 2\n" * 4 + "A, 1, B"],
     "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
     "repeats the header": [
         "ep,time,s,r\n1,0.3,A,1\n1,0.2,B,2\nep,time,s,r\n1,0.5,B,0",
@@ -113,6 +138,15 @@ def test_what_may_be_a_count_a_label_or_a_slip_is_never_read_unasked(text, words
         ("First episode\nA 0\nB 0\nSecond episode\nB 1", "Each heading"),
         ("state=A reward=0\nstate=B reward=0\nresetting\nstate=B reward=1", "Each heading"),
         ("Step 1: s=A, r=0\nStep 2: s=B, r=0\nStep 1: s=B, r=1", "Each heading"),
+        *(
+            (f"Episode 1\n{first}A 0\nB 0\n{last}Episode 2\n{first}B 1\n{last}", "A total or")
+            for first, last in [
+                ("", "Steps 2\n"),
+                ("epsilon 0.9\n", ""),
+                ("", "Length 2\nMean 7\n"),
+            ]
+        ),
+        ("Episode 1\nA 0\nB 0\nEpisode 2\nB 1\nAverage 5", "A total or"),
         ("1. A, 0\n2. B, 0\n1. B, 1", "Each heading"),
         ("State,Reward,Last step?\nA,0,no\nB,0,yes\nB,1,yes", '"Last step?" flags'),
         *(
@@ -126,6 +160,26 @@ def test_a_question_offers_the_answer_that_was_meant(text, answer):
         load([("", text)])
     (options,) = (each for words, each in caught.value.choices if words.startswith(answer))
     assert list(load([("", text)], replace(options, doubts="accept")).episodes) == AS_WRITTEN
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("episodes = [  # (state, reward, action)\n[(0, -1, 2), (1, 5, 3)]]", "s,r,a"),
+        ("# each step is (reward, state)\n[(-1, 0), (5, 1)]", "r,s"),
+    ],
+)
+def test_a_comment_that_names_the_fields_otherwise_is_a_question(text, fields):
+    with pytest.raises(Ambiguous) as caught:
+        load([("", text)])
+    assert Options(fields=fields) in [answer for _, answer in caught.value.choices]
+    assert list(load([("", text)], Options(fields=fields)).episodes) == [[("0", -1), ("1", 5)]]
+
+
+@pytest.mark.parametrize("comment", ["(state, action, reward)", "state, action, reward"])
+def test_a_comment_over_lists_is_no_header(comment):
+    text = f"# {comment}\n[('A', 2, 0), ('B', 3, 0)] (won)\n[('B', 0, 1)] (G = 1)"
+    assert list(load([("", text)]).episodes) == AS_WRITTEN
 
 
 def test_an_answer_that_goes_for_several_lines_names_them_all():

@@ -89,7 +89,8 @@ def _read_text(text: str, job: Job) -> Found:
     # A table's cells may hold lists, but its header comes before them.
     if nested and (header := headers.find_in_text(lines[:HEAD], job.options)):
         index, separator = header
-        if index < nested and not lines[index].lstrip().startswith(("[", "{")):
+        is_over_lists = not code[index] and any(map(_OPENS_A_LIST.match, code[nested:][:1]))
+        if index < nested and not (is_over_lists or lines[index].lstrip().startswith(("[", "{"))):
             return packed.unpack(delimited.read(visible(text), index, separator, job), job)
     has_lists = any(map(_OPENS_A_LIST.match, code)) and not any(map(_HAS_ARROW.search, code))
     if nested < len(code) or has_lists:

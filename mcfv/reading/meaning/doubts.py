@@ -18,6 +18,7 @@ from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
 _WORD = r"^\p{Latin}\p{Ll}{3,19}$"
 """Shorter words, and codes such as `LRLL` or `s12`, often differ by a letter on purpose."""
+_A_COUNT = r"(?i)^(?:\([x×] ?\d+\)|\(?(?:twice|thrice|\d+ times)\)?)$"
 _MOST_ASKED = 3
 _COURSE_NUMBER, _YEARS = 100, range(1901, 2100)
 
@@ -42,6 +43,9 @@ def check_columns(table: Table, starts: Flags, job: Job) -> None:
             raise job.ask("Which column holds the state that each reward follows?", answers)
         if re.search(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
             job.doubt(UNUSED_COUNT.format(quote(name)))
+        elif (is_a_count := table.says(k, _A_COUNT)).any():
+            row = is_a_count.argmax()
+            job.doubt(f"{rows.place(row)}: {UNUSED_COUNT.format(quote(rows.cell(k, row)))}")
 
 
 def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:

@@ -3,15 +3,20 @@
 import numpy as np
 
 from mcfv.episodes import Flags
+from mcfv.reading.limits import FIRST_NAMES
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import MOST_LISTED, Job, name_episodes, quote
 from mcfv.reading.text.arrays import Text, distinct, matches, rewrite, run_ends
 from mcfv.reading.text.labels import NUMERIC
-from mcfv.reading.text.words import END
+from mcfv.reading.text.words import CUT, END
 
 _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
+_NOTED_AS_CUT = rf"(?i)^\(?(?:{CUT})(?: off| out)?\)?$"
+_THE_END = r"(?i)^(?:end|terminal|terminated?)$"
+_RARE = 0.2
+"""The share of episodes up to which a way of ending is an exception."""
 _NUMBERED_END = r"(?i:t|end|term\pL*|goal|exit)_?\d+"
 
 
@@ -39,6 +44,8 @@ def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
         is_cut = ~ended[lasts] | (is_cut if all("done" in name for name in names) else False)
     if table.rows.cut_off is not None:
         is_cut = is_cut | table.rows.cut_off[lasts]
+    for k in table.roles["_"][:FIRST_NAMES] if table.rows.names else ():
+        is_cut = is_cut | table.says(k, _NOTED_AS_CUT)[lasts]
     if table.is_blank.any():
         is_cut = is_cut | (table.is_blank[lasts] & matches(table.names, _DOTS)[table.codes[lasts]])
     return is_cut
@@ -66,12 +73,33 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
             "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "
             "in B-3. Write a count as (x3)."
         )
+    is_an_exception = is_terminal[lasts].mean() <= _RARE and not table.is_exact
+    for row in np.flatnonzero(is_terminal & is_ordinary[codes] & is_an_exception)[:MOST_LISTED]:
+        job.doubt(
+            f"{table.rows.place(row)}: {quote(table.state(row))} has no reward, unlike most last "
+            "states, and is read as terminal. If its reward is missing, add it."
+        )
     is_doubtful = is_ordinary | (is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}"))
     if (lacks_reward := is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])).any():
         job.notices.append(
             f"{name_episodes(np.flatnonzero(lacks_reward))}: the last state, such as "
             f"{quote(table.state(lasts[lacks_reward.argmax()]))}, has no reward after it, so it "
             "is read as terminal and is not a step."
+        )
+
+
+def check_no_end_inside(table: Table, starts: Flags, job: Job) -> None:
+    """Doubt steps after a state such as `END`, if it earns nothing and ends each episode."""
+    is_the_end = matches(table.names, _THE_END)
+    if table.is_exact or not is_the_end.any():
+        return
+    is_the_end, is_last = is_the_end[table.codes], run_ends(starts)
+    is_inside = is_the_end & ~is_last
+    if is_inside.any() and is_the_end[is_last].all() and not table.rewards[is_inside].any():
+        row = is_inside.argmax()
+        job.doubt(
+            f"{table.rows.place(row)}: the episode is read as going on after "
+            f"{quote(table.state(row))}. If a new one begins there, give it a line or an id."
         )
 
 

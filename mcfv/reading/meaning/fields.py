@@ -1,5 +1,6 @@
 """Steps with unnamed fields: the one reading that fits, or a question."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from mcfv.reading.rows import Found, Lists, Rows
 from mcfv.reading.text.arrays import each_matches, plain, positions
 from mcfv.reading.text.labels import in_turn, labels
 from mcfv.reading.text.numbers import are_numbers, are_whole, numbers
-from mcfv.reading.text.words import BOOLEAN, blanks, note_gamma
+from mcfv.reading.text.words import BOOLEAN, FIELD_LIST, blanks, note_gamma, role_of
 
 _FLAT = {1: "r", 2: "sr", 3: "sar"}
 
@@ -33,6 +34,8 @@ def settle(found: Found, job: Job) -> Fit:
     else:
         fits = [fit._replace(lists=lists) for lists in found for fit in _of_lists(lists, told)]
         fits = fits or [_nearest(found[0], told, job)]
+    if not told and fits[0].letters:
+        fits += _as_remarks_name_them(fits[0], job)
     fit, *others = [fit for k, fit in enumerate(fits) if not any(_same(fit, f) for f in fits[:k])]
     job.preview = fit.rows.preview()
     if not told and any(_are_transitions(each.rows) for each in fits):
@@ -42,6 +45,18 @@ def settle(found: Found, job: Job) -> Fit:
     if fit.lists:
         _settle_doubts(fit.lists, job)
     return fit
+
+
+def _as_remarks_name_them(fit: Fit, job: Job) -> Iterator[Fit]:
+    """The same rows, with their fields as a comment such as `# (reward, state)` names them."""
+    for names in re.findall(FIELD_LIST, "\n".join(job.remarks)):
+        roles = (role_of(name) or "_" for name in names.split(","))
+        letters = "".join(role if role in FIELD_ROLES else "_" for role in roles)
+        is_a_step = letters.count("s") == letters.count("r") == 1
+        if not is_a_step or len(letters) != len(fit.letters):
+            continue
+        if are_numbers(fit.rows.columns[letters.index("r")][:SAMPLE]).any():
+            yield fit._replace(letters=letters)
 
 
 def _are_transitions(rows: Rows) -> bool:

@@ -84,6 +84,7 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     _check_states(table, starts)
     doubts.check_states(table, job)
     doubts.check_spelling(table, job)
+    endings.check_no_end_inside(table, starts, job)
     table = totals.without_running_totals(table, starts, job)
     return _steps(Boundaries(table, starts, rule), cut_off, job, on_arrival=on_arrival)
 

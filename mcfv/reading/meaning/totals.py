@@ -12,6 +12,7 @@ from mcfv.reading.text.arrays import changes, distinct, filled, matches, run_end
 from mcfv.reading.text.words import TOTAL
 
 _TOTAL_ROW = rf"^{TOTAL}(?i:[ _]?(?:reward|return|score|point)s?)?:?$"
+_STATISTIC = r"(?i)^(?:average|avg|mean|steps|length|epsilon|elapsed|duration|score)\b[a-z ]*:?$"
 
 
 def without_total_rows(table: Table, starts: Flags, job: Job) -> Table:
@@ -38,6 +39,8 @@ def _possible_totals(table: Table, starts: Flags) -> tuple[Flags, bool]:
     is_named = matches(table.names, _TOTAL_ROW)[table.codes]
     if (lacks_id := _lack_their_id(table)).any():
         return is_named | lacks_id, True
+    if (is_statistic := _statistics(table, starts)).any():
+        return is_named | is_statistic, True
     if is_named.any():
         ends_each = is_named.sum() > 1 and np.array_equal(is_named, run_ends(starts))
         return is_named, ends_each or _could_be_sums(table.rewards, is_named, starts)
@@ -45,6 +48,17 @@ def _possible_totals(table: Table, starts: Flags) -> tuple[Flags, bool]:
     could_close = bool(table.rows.names or has_last_state.sum() > 1)
     is_likely = could_close and _closes_with_sums(table.rewards, has_last_state, starts)
     return has_last_state & is_likely, is_likely
+
+
+def _statistics(table: Table, starts: Flags) -> Flags:
+    """Rows such as `Steps: 12` that come once, or only ever open or close an episode."""
+    is_named = matches(table.names, _STATISTIC)
+    if table.rows.names or not is_named.any():
+        return np.zeros(len(table), bool)
+    times = np.bincount(table.codes, minlength=len(is_named))
+    is_inside = ~(starts | run_ends(starts) | is_named[np.roll(table.codes, -1)])
+    times_inside = np.bincount(table.codes[is_inside], minlength=len(is_named))
+    return np.asarray((is_named & ((times == 1) | (times_inside == 0)))[table.codes])
 
 
 def _lack_their_id(table: Table) -> Flags:

@@ -32,6 +32,8 @@ HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
 _TOTALS = r"(?:grand |sub|episode |\d+ )?totals?"
 TOTAL = rf"(?i:{_TOTALS}|sum|return|average|mean|overall|gesamt|summe)\b"
 END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
+CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
+"""How the words for an episode that was cut off begin."""
 MOVE = r"(?i:left|right|up|down|north|south|east|west|forward|back|go|stay|wait|hit|stick|a_?\d)"
 COUNT = "(?i)" + either(
     r"\b(?:count|times|repeats?|freq\w*|occurrences|weight|multiplicity|how many)\b",
@@ -46,6 +48,8 @@ _EQUALS = r"""(?:[ $*"')=:]|is|of)+"""
 _SHARE = rf"{NUMBER}(?:,\d+)?(?: ?/ ?\d+| ?%)?"  # 0.9, 0,9, 9/10 or 90%
 GAMMA = rf"{GAMMA_NAME}{_SAID_AGAIN}{_EQUALS}({_SHARE})( ?[-+*^] ?[\d(*])?"
 """Group 1 is the value, and group 2 is any arithmetic that follows it."""
+FIELD_LIST = r"\w+'?(?:, ?\w+'?)+"
+"""In a remark that may name a step's fields, as `# (state, action, reward)` does."""
 
 RULE = r"^(?:```|[-:=+|─ ]{3,}$|\[\d+ rows x)"  # a code fence, a rule, or pandas' last line
 COMMENT = r"^#(?:\s|$)"

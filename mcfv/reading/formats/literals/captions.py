@@ -1,17 +1,15 @@
 """The text around a literal's outermost brackets: assignments, captions, remarks and code."""
 
-from itertools import islice
-
 import numpy as np
 import pyarrow as pa
 
 from mcfv.episodes import Ints
+from mcfv.reading.formats.literals import remarks
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
-from mcfv.reading.limits import FIRST_NAMES, NEIGHBOURS
+from mcfv.reading.limits import FIRST_NAMES
 from mcfv.reading.model import MOST_LISTED, Job
 from mcfv.reading.text.arrays import (
     Text,
-    as_text,
     distinct,
     each_matches,
     matches,
@@ -20,7 +18,7 @@ from mcfv.reading.text.arrays import (
     split_lines,
     strings,
 )
-from mcfv.reading.text.words import GAMMA, name_steps, note_gamma
+from mcfv.reading.text.words import name_steps
 from mcfv.spelling import ARROW, either
 
 _IS_WORD = np.array([byte < 128 and (chr(byte).isalnum() or byte == 95) for byte in range(256)])
@@ -29,10 +27,6 @@ _A_STEP = either(
     rf"\d *(?:{ARROW}).",  # A+1 -> B
 )
 _STEPS_OUTSIDE = rf"(?m)^[^=:\n]*{_A_STEP}[^=:\n]*$"
-_STEP_IN_A_COMMENT = either(
-    r"\[[(\[].*, *-?\d",  # [('A', 1
-    r", *-?[\d.]+[)\]]\]",  # , 1)]
-)
 _REPEATS = either(
     r"^[ \t]*(?:\*[ \t]*\w|\+\s*$)",  # […] * 6 or […] + […]
     r"^[ \t]*\(?[x×] ?\d+\)?[ \t]*(?:\n|$)",  # […] (x6)
@@ -49,8 +43,8 @@ def find_data(tree: Tree, job: Job) -> tuple[Nodes, Text]:
     starts = np.append([1], tree.at[roots.after - 1] + 1)
     ends = np.append(tree.at[roots.before + 1], [len(tree.data) - 1])
     codes, around = distinct(slices(tree.data, starts, ends))
-    _read_words(tree, around, job)
     _check_nothing_repeats(tree, roots, codes, around)
+    remarks.read(tree, starts, codes, around, job)
     if len(strays := np.flatnonzero(matches(around, _STEPS_OUTSIDE)[codes])):
         lines = split_lines(around[codes[strays[0]] :][:1])
         index = int(matches(lines, _STEPS_OUTSIDE).argmax())
@@ -72,17 +66,6 @@ def _not_part_of_captions(tree: Tree, job: Job) -> Nodes:
     leave_out(tree, roots[is_named & ~is_round & holds_a_list], job)
     is_record = is_named & is_object & (closing - opening > 3)  # as in `Step(s=0, r=1)`
     return roots[is_record | ~(is_named | is_remark)]
-
-
-def _read_words(tree: Tree, around: Text, job: Job) -> None:
-    """Take γ from captions and comments, and announce comments that hold steps."""
-    for start, comments in islice(tree.comments.items(), NEIGHBOURS):
-        lines = split_lines(as_text([comments]))
-        for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:MOST_LISTED]:
-            job.leave_out(tree.line_at(start) + index, lines[index], could_be_steps=True)
-    words = split_lines(pa.concat_arrays([around, as_text(tree.comments.values())]))
-    for line in strings(words.filter(matches(words, GAMMA)).unique()[:MOST_LISTED]):
-        note_gamma(line, job)
 
 
 def _check_nothing_repeats(tree: Tree, roots: Nodes, codes: Ints, around: Text) -> None:

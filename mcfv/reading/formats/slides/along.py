@@ -47,6 +47,7 @@ _SPACED_DASH = re.compile(rf" - {AMOUNT}")
 _NAMES_A_REWARD = re.compile(r"(?i)\br(?:_?\d+|_t|[₀-₉]+)? ?=|\breward ?[=: ] ?[-+.\d]")
 _REWARD_IN_BRACKETS = re.compile(r"(?i)(.+?) ?\((r(?:eward)?[=: ][^()]+)\)")
 _ROLES_OF_STEPS = re.compile(r"(?:[s?][a?]?r)+[s?]?|(?:[s?][r?])+[s?]?")
+_BEGINS_LIKE_A_NUMBER = re.compile(r"[-+$€£¥]*\d")
 _ON_ARRIVAL = ". If rewards come on arriving, write A -(1)-> B"
 _COLUMN_HEADS = re.compile(r"(?i)(?:\W*+(?:state|action|reward)[ _]?\d+){4,}")
 
@@ -176,7 +177,7 @@ def _fields(text: str, parts: list[str]) -> Fields:
     if len(cells) > 1 and re.fullmatch(IN_BRACKETS, cells[1]):  # as in `A -> (1) -> B`
         return [cell[1:-1] if re.fullmatch(IN_BRACKETS, cell) else cell for cell in cells]
     for at, cell in enumerate(cells[1:], 1):
-        if re.match(r"[-+]?\d", cell):
+        if _BEGINS_LIKE_A_NUMBER.match(cell):
             raise Misfit(f"{quote(cell)} is not a number", at - 1)
     could_be_steps = any(fits(form.read, part) for form in FORMS for part in parts[:FIRST_CELLS])
     raise Misfit(NO_REWARDS, -1 if could_be_steps else 0)

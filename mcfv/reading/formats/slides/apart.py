@@ -177,11 +177,14 @@ def _take_turns(page: Page) -> bool:
 
 def _in_halves(page: Page) -> list[tuple[Line, str, str]]:
     """The lists, if all lines are like `A B | 1 2` or `A, B (1, 2)` and some have several steps."""
-    parts, is_shown = [], False
+    parts: list[tuple[Line, str, str]] = []
+    is_shown = False
     for line in page.lines:
         halves = _THEN_NUMBERS.fullmatch(line.steps)
         states, rewards = map(str.strip, filter(None, halves.groups())) if halves else ("", "")
         if not (_NAMES.fullmatch(states) and _NUMBERS.fullmatch(rewards)):
+            if is_shown and len(parts) > 2:
+                raise Failure(line.number, "it is not states and then rewards, as those above are")
             return []
         parts += [(line, "s", states), (line, "r", rewards)]
         is_shown |= not re.fullmatch(ONE_NUMBER, rewards) and not re.fullmatch(r"\w+", states)

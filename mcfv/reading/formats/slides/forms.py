@@ -27,6 +27,7 @@ _REWARD_IN_A_NAME = re.compile(
         rf".{IN_BRACKETS}.",  # B (2) C
     )
 )
+_ENDS_IN_A_NUMBER = re.compile(r" \d+$")
 _NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
 _NAME_AND_MARK = either(
     r"[sar](?:_?\d+|_t|[₀-₉]+)? ?=",  # s= or r_1 =
@@ -74,6 +75,8 @@ def _state_and(reward: str) -> Form:
 def _check_is_one_step(piece: str, state: str, reward: str) -> None:
     """Where `B-2` is a step, no state is `B-2C`. Likewise `B 2 C` and `B:2 C`."""
     name, is_bare = outside_brackets(state), re.match(r" [\d.]", reward)
+    if is_bare and "/" in reward and _ENDS_IN_A_NUMBER.search(name):
+        raise Misfit(f"{quote(piece)} may end in one number or in two. Write 1.5 for 1 1/2")
     has_the_same_mark = reward[0] in ":=" and re.search(rf"\D{reward[0]}{REWARD} ", name)
     has_a_number = is_bare and _NUMBER_IN_A_NAME.search(name)
     if has_the_same_mark or has_a_number or _REWARD_IN_A_NAME.search(name):

@@ -10,7 +10,7 @@ from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import QUOTED, SIGNS_OF_STEPS, has_separators
 from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
-from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
+from mcfv.reading.text.words import CUT, GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
 from mcfv.spelling import either
 
 Note = tuple[str, int]
@@ -18,8 +18,7 @@ Note = tuple[str, int]
 _FILLER = r"the|a|an|episode|game|state|here|is|was|it|of|then|reached|reaches"
 _END = r"termina\w*|t|end\w*|done|final|finish\w*|absorb\w*|goal|stop\w*|exit\w*|over|complete\w*"
 _END += r"|wins?|won|los[est]s?|draw|success|fail\w*"
-_CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
-_CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_CUT})\b.*")
+_CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{CUT})\b.*")
 _MEASURE = rf"{TOTAL}[A-Za-z ]*|G_?\w?|(?i:length|steps)"
 _KNOWN = (
     _CUT_OFF,
@@ -73,7 +72,7 @@ def take_closing(line: Line, job: Job) -> None:
 def understand(note: str, line: Line, job: Job) -> None:
     if (repeats := repeats_in(note)) and line.repeats in (0, repeats):
         line.repeats = repeats
-    elif COUNT.search(note) or not _is_known(note):
+    elif COUNT.search(note) or not is_known(note):
         line.unknown_note = note
     elif any(map(_CUT_OFF.match, _parts(note))):
         line.is_cut_off = True
@@ -82,7 +81,11 @@ def understand(note: str, line: Line, job: Job) -> None:
         job.leave_out(line.number, f"({note})", could_be_steps=False)
 
 
-def _is_known(note: str) -> bool:
+def is_count_or_cut(note: str) -> bool:
+    return bool(repeats_in(note) or any(map(_CUT_OFF.match, _parts(note))))
+
+
+def is_known(note: str) -> bool:
     return all(any(kind.fullmatch(part) for kind in _KNOWN) for part in _parts(note[:_LONGEST]))
 
 
@@ -95,10 +98,10 @@ def _in_brackets(text: str) -> Note | None:
     if not text.endswith((")", "]")) or not (found := _at_the_end(_IN_BRACKETS, text)):
         return None
     note, before = found[1], text[: found.start()]
-    if _A_FIELD.match(note) and not _is_known(note):
+    if _A_FIELD.match(note) and not is_known(note):
         return None
     is_like_other_names = not before[-1].isdigit() and re.search(r"\w \([^\W\d]+\)", before)
-    is_part_of_a_name = is_like_other_names and not (_is_known(note) or COUNT.search(note))
+    is_part_of_a_name = is_like_other_names and not (is_known(note) or COUNT.search(note))
     return None if is_part_of_a_name else (note, found.start())
 
 
@@ -111,7 +114,7 @@ def _figure(text: str) -> Note | None:
         return f"G{found[0]}", found.start()
     found = _at_the_end(_WITH_A_MARK, text)
     follows_a_step = found and re.search(r"\D.*\d", text[: found.start()][-_LONGEST:])
-    return (found[1], found.start()) if found and follows_a_step and _is_known(found[1]) else None
+    return (found[1], found.start()) if found and follows_a_step and is_known(found[1]) else None
 
 
 def _words(text: str) -> Note | None:

@@ -51,7 +51,7 @@ SIGNS_OF_STEPS = re.compile(
     either(
         ARROW,
         r"^[-+]?\d",
-        r"[,;\t|+-] ?[-+]?\d",  # A, 1 or A+1
+        r"[,;\t|+-] ?[-+$€£¥]*\d",  # A, 1 or A+1
         IN_BRACKETS,
         r"\d \S+ -?\d",  # A 1 B 2
         r": ?\d+,? \S+: ?-?\d",  # A: 1 B: 2

@@ -1,0 +1,67 @@
+"""What comments and captions say about the lists beside them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from mcfv.episodes import Ints
+from mcfv.reading.formats.literals.brackets import Tree
+from mcfv.reading.formats.slides.notes import is_count_or_cut, is_known
+from mcfv.reading.limits import LONGEST_REMARK, NEIGHBOURS, SAMPLE
+from mcfv.reading.model import MOST_LISTED, Job, quote
+from mcfv.reading.text.arrays import Text, as_text, distinct, matches, rewrite, split_lines, strings
+from mcfv.reading.text.words import FIELD_LIST, GAMMA, name_steps, note_gamma
+from mcfv.spelling import either
+
+_STEP_IN_A_COMMENT = either(
+    r"\[[(\[].*, *-?\d",  # [('A', 1
+    r", *-?[\d.]+[)\]]\]",  # , 1)]
+)
+_AFTER_A_LIST = r"^[ \t,]*(\([^()\n]*\)|\.\.\.|…|[a-z][a-z ]*(?:\n|$))"
+_BEFORE_A_LIST = r"(\([^()\n]*\))[ \t]*[:=]?[ \t]*$"
+
+
+def read(tree: Tree, starts: Ints, codes: Ints, around: Text, job: Job) -> None:
+    """Take γ, and tell what may matter. Before list k is `around[codes[k]]`, from `starts[k]`."""
+    words = split_lines(pa.concat_arrays([around, as_text(tree.comments.values())]))
+    for line in strings(words.filter(matches(words, GAMMA)).unique()[:MOST_LISTED]):
+        note_gamma(line, job)
+    for start, comments in islice(tree.comments.items(), NEIGHBOURS):
+        _read_comments(split_lines(as_text([comments])), tree.line_at(start), job)
+
+    for k, note in _first_of_each_kind(around, codes[1:], _AFTER_A_LIST):
+        is_unknown = note[0] == "(" and not is_known(note[1:-1])
+        if is_unknown or note in ("...", "…") or is_count_or_cut(note.strip("()")):
+            _doubt(tree.line_at(starts[k + 1]), note, job)
+    for k, note in _first_of_each_kind(around, codes[:-1], _BEFORE_A_LIST):
+        if is_count_or_cut(note.strip("()")):
+            _doubt(tree.line_at(starts[k]) + str(around[codes[k]]).count("\n"), note, job)
+
+
+def _read_comments(lines: Text, first_line: int, job: Job) -> None:
+    for index in np.flatnonzero(matches(lines, _STEP_IN_A_COMMENT))[:MOST_LISTED]:
+        job.leave_out(first_line + index, lines[index], could_be_steps=True)
+    for index, text in _first_of_each_kind(lines, np.arange(len(lines)), "(.+)"):
+        if is_count_or_cut(text.strip("#/ ().")):
+            _doubt(first_line + index, text, job)
+        elif any(name_steps(names.split(",")) for names in re.findall(FIELD_LIST, text)):
+            job.leave_out(first_line + index, text, could_be_steps=False)
+
+
+def _first_of_each_kind(texts: Text, codes: Ints, pattern: str) -> Iterator[tuple[int, str]]:
+    """Each different find of the pattern's group, whatever its numbers, and where it first is."""
+    places = np.flatnonzero(matches(texts, pattern)[codes])
+    found = rewrite(texts.take(codes[places]), rf"(?s)^.*?{pattern}.*", r"\1")
+    kinds = distinct(rewrite(found, r"\d+", "0"))[0]
+    for first in np.unique(kinds, return_index=True)[1][:SAMPLE]:
+        yield int(places[first]), str(found[first]).strip()[:LONGEST_REMARK]
+
+
+def _doubt(line: int, note: str, job: Job) -> None:
+    job.doubt(
+        f"Line {line}: {quote(note)} is left out as a remark. If it says how often an episode "
+        "happened, write its list that often. If one was cut off, end its list with ... as an item."
+    )
