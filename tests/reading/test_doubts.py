@@ -105,6 +105,7 @@ PLACES = {
         "A+2 -> terminal+0 -> B+3 -> terminal+0",
     ],
     "If its reward is missing": ["A, 1, B, 2\n" * 4 + "A, 1, B"],
+    "left out, with its note": ["A+1 -> B+2\nTotal reward: 3 (x3)\nB+1"],
     "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
     "repeats the header": [
         "ep,time,s,r\n1,0.3,A,1\n1,0.2,B,2\nep,time,s,r\n1,0.5,B,0",
@@ -180,6 +181,11 @@ def test_a_comment_that_names_the_fields_otherwise_is_a_question(text, fields):
 def test_a_comment_over_lists_is_no_header(comment):
     text = f"# {comment}\n[('A', 2, 0), ('B', 3, 0)] (won)\n[('B', 0, 1)] (G = 1)"
     assert list(load([("", text)]).episodes) == AS_WRITTEN
+
+
+def test_a_question_about_ends_names_the_cell_that_spoils_the_flags():
+    with pytest.raises(Ambiguous, match=r'^Line 3: "done" is not true or false.*Nothing marks'):
+        load([("", "s,r,done\nA,1,False\nB,2,Ture\nB,1,True")])
 
 
 def test_an_answer_that_goes_for_several_lines_names_them_all():

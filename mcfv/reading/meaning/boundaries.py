@@ -24,7 +24,7 @@ from mcfv.reading.text.arrays import (
     trim,
 )
 from mcfv.reading.text.labels import follows, identities, labels
-from mcfv.reading.text.words import blanks, flags
+from mcfv.reading.text.words import are_flags, blanks, flags
 from mcfv.spelling import keyboard
 
 _SPLITS = {
@@ -77,8 +77,9 @@ def flagged(table: Table, role: str, job: Job) -> Flags:
     for k in list(table.roles[role]):
         column = flags(table.rows.columns[k])
         if column is None or (not column.any() and blanks(table.rows.columns[k]).all()):
-            name = quote(table.rows.headings[k])
-            job.notices.append(f"{name} is not true or false, so it is not used.")
+            row = are_flags(table.rows.columns[k]).argmin()
+            name, place = quote(table.rows.headings[k]), table.rows.place(row)
+            job.notices.append(f"{place}: {name} is not true or false, so it is not used.")
             table.roles[role].remove(k)
         else:
             found |= column
@@ -173,7 +174,7 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
     for name in [name for name in unused if _could_flag_ends(unused[name])][:MOST_OFFERED]:
         answers[f"{quote(name)} flags each last step"] = {"episode": name, "split": "done"}
     answers |= {_SPLITS[name][1]: {"split": name} for name in (*others, whole)}
-    raise job.ask(question, answers)
+    raise job.ask(" ".join([*job.notices, question]), answers)  # which tell of unused flags
 
 
 def _could_flag_ends(column: Text) -> bool:

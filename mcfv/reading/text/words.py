@@ -9,7 +9,7 @@ import numpy as np
 from mcfv.episodes import Flags
 from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
-from mcfv.reading.text.arrays import Text, distinct, matches, trim
+from mcfv.reading.text.arrays import Text, distinct, each_matches, matches, trim
 from mcfv.reading.text.numbers import number_of
 from mcfv.spelling import NUMBER, either
 
@@ -113,8 +113,12 @@ def blanks(text: Text) -> Flags:
 def flags(text: Text) -> Flags | None:
     """Each cell as true or false, or None if the column holds something else."""
     codes, values = distinct(text)
-    values = trim(values)
-    is_true = matches(values, TRUE)
-    is_flag = is_true | matches(values, _FALSE) | matches(values, _NOTHING)
+    is_flag = are_flags(values)
     # A column may keep the values of rows that it has lost.
-    return np.asarray(is_true[codes]) if is_flag.all() or is_flag[codes].all() else None
+    if is_flag.all() or is_flag[codes].all():
+        return np.asarray(matches(trim(values), TRUE)[codes])
+    return None
+
+
+def are_flags(text: Text) -> Flags:
+    return each_matches(text, either(TRUE, _FALSE, _NOTHING))

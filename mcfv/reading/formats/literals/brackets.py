@@ -159,7 +159,8 @@ class Tree:
                 problem = f"a call to {quote(text[index])} is not data. Nothing is run"
             elif not text[index].as_py():
                 problem = _NO_COMMA
-            raise self.error(gaps[index:], problem)
+            start, end = self.at[marks[index]] + 1, self.at[marks[index] + 1]
+            raise self._error_at(end - len(self.data[start:end].lstrip()), problem)
 
     def _find_marks(self, start: int) -> tuple[NDArray[np.int32], int]:
         """The marks in one block, and where the next block starts. Comments are blanked out."""

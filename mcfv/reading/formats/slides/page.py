@@ -154,6 +154,11 @@ def _is_set_aside(line: Line, page: Page, job: Job) -> bool:
         page.prefixes.setdefault(text.split()[0] + " ", line.number)
     else:
         return False
+    if line.repeats or line.is_cut_off:
+        job.doubt(
+            f"Line {line.number}: {quote(text)} is left out, with its note. If that is about an "
+            "episode, put it after the episode's last step."
+        )
     job.leave_out(line.number, text, could_be_steps=not is_setting)
     return True
 
