@@ -54,7 +54,7 @@ def compare(patch, seed, cases):
     patch.setattr(regular, "_FIRST_LINES", 12)
     patch.setattr(regular, "_MOST_PARSED", 0.7)
     patch.setattr(skim, "_PERIOD", 12)
-    patch.setattr(skim, "BATCH", 100)
+    patch.setattr(skim, "_BATCH", 100)
     rng, compared = random.Random(seed), Counter()
     for notation in [*STEPS, "two lines"] * cases:
         whole = long_text(rng, notation)

@@ -10,21 +10,19 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Floats, Ints
-from mcfv.reading.limits import FIRST_CELLS
 from mcfv.reading.model import FIELD_ROLES, LOG_OF_TOTALS, Job, ReadError, listed, quote
 from mcfv.reading.rows import Rows
 from mcfv.reading.text.arrays import (
     Text,
     as_text,
     distinct,
-    each_matches,
     filled,
     join,
     plain,
     trim,
 )
 from mcfv.reading.text.labels import labels
-from mcfv.reading.text.numbers import are_numbers, numbers
+from mcfv.reading.text.numbers import numbers
 from mcfv.reading.text.words import blanks, role_of
 
 Roles: TypeAlias = defaultdict[str, list[int]]
@@ -72,13 +70,6 @@ class Table:
 
     def state(self, row: int | np.integer) -> str:
         return str(self.names[self.codes[row]])
-
-    def says(self, k: int, pattern: str) -> Flags:
-        """Which cells of a column match. One that begins with numbers holds no remarks."""
-        column = self.rows.columns[k]
-        if are_numbers(plain(column[:FIRST_CELLS])).all():
-            return np.zeros(len(self), bool)
-        return each_matches(column, pattern)
 
     @property
     def is_exact(self) -> bool:

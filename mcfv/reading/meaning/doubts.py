@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcfv.episodes import Flags, Floats
-from mcfv.reading.limits import FIRST_NAMES, SAMPLE
+from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES, SAMPLE
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
-from mcfv.reading.text.arrays import changes, matches, plain, run_lengths, strings
+from mcfv.reading.text.arrays import Text, changes, matches, plain, run_lengths, strings
 from mcfv.reading.text.labels import follows
 from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
@@ -18,7 +18,7 @@ from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
 _WORD = r"^\p{Latin}\p{Ll}{3,19}$"
 """Shorter words, and codes such as `LRLL` or `s12`, often differ by a letter on purpose."""
-_A_COUNT = r"(?i)^(?:\([x×] ?\d+\)|\(?(?:twice|thrice|\d+ times)\)?)$"
+_A_COUNT = r"(?i)^ *(?:\([x×] ?\d+\)|\(?(?:twice|thrice|\d+ times)\)?) *$"
 _MOST_ASKED = 3
 _COURSE_NUMBER, _YEARS = 100, range(1901, 2100)
 
@@ -43,9 +43,15 @@ def check_columns(table: Table, starts: Flags, job: Job) -> None:
             raise job.ask("Which column holds the state that each reward follows?", answers)
         if re.search(COUNT, name) and _counts_episodes(numbers(rows.columns[k]), starts):
             job.doubt(UNUSED_COUNT.format(quote(name)))
-        elif (is_a_count := table.says(k, _A_COUNT)).any():
+        elif (is_a_count := matches(_remarks(rows.columns[k]), _A_COUNT)).any():
             row = is_a_count.argmax()
             job.doubt(f"{rows.place(row)}: {UNUSED_COUNT.format(quote(rows.cell(k, row)))}")
+
+
+def _remarks(column: Text) -> Text:
+    """A column of remarks has blanks. Of any other, the start shows what it holds."""
+    start = plain(column[:SAMPLE])
+    return plain(column) if blanks(start[:FIRST_CELLS]).any() else start
 
 
 def _is_the_state_before(table: Table, k: int, starts: Flags) -> bool:

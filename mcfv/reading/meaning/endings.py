@@ -3,17 +3,18 @@
 import numpy as np
 
 from mcfv.episodes import Flags
-from mcfv.reading.limits import FIRST_NAMES
+from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import MOST_LISTED, Job, name_episodes, quote
-from mcfv.reading.text.arrays import Text, distinct, matches, rewrite, run_ends
+from mcfv.reading.text.arrays import Text, distinct, matches, plain, rewrite, run_ends
 from mcfv.reading.text.labels import NUMERIC
+from mcfv.reading.text.numbers import are_numbers
 from mcfv.reading.text.words import CUT, END
 
 _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
-_NOTED_AS_CUT = rf"(?i)^\(?(?:{CUT})(?: off| out)?\)?$"
+_NOTED_AS_CUT = rf"(?i)^ *\(?(?:{CUT})(?: off| out)?\)? *$"
 _THE_END = r"(?i)^(?:end|terminal|terminated?)$"
 _RARE = 0.2
 """The share of episodes up to which a way of ending is an exception."""
@@ -45,7 +46,8 @@ def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
     if table.rows.cut_off is not None:
         is_cut = is_cut | table.rows.cut_off[lasts]
     for k in table.roles["_"][:FIRST_NAMES] if table.rows.names else ():
-        is_cut = is_cut | table.says(k, _NOTED_AS_CUT)[lasts]
+        if not are_numbers(plain((notes := table.rows.columns[k])[:FIRST_CELLS])).all():
+            is_cut = is_cut | matches(plain(notes.take(lasts)), _NOTED_AS_CUT)
     if table.is_blank.any():
         is_cut = is_cut | (table.is_blank[lasts] & matches(table.names, _DOTS)[table.codes[lasts]])
     return is_cut

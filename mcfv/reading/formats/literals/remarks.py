@@ -52,12 +52,13 @@ def _read_comments(lines: Text, first_line: int, job: Job) -> None:
 
 
 def _first_of_each_kind(texts: Text, codes: Ints, pattern: str) -> Iterator[tuple[int, str]]:
-    """Each different find of the pattern's group, whatever its numbers, and where it first is."""
+    """Where the pattern's group is found and what it holds, once for texts alike but for digits."""
     places = np.flatnonzero(matches(texts, pattern)[codes])
-    found = rewrite(texts.take(codes[places]), rf"(?s)^.*?{pattern}.*", r"\1")
-    kinds = distinct(rewrite(found, r"\d+", "0"))[0]
-    for first in np.unique(kinds, return_index=True)[1][:SAMPLE]:
-        yield int(places[first]), str(found[first]).strip()[:LONGEST_REMARK]
+    kinds = distinct(rewrite(texts, r"\d+", "0"))[0][codes[places]] if len(places) else places
+    firsts = np.sort(places[np.unique(kinds, return_index=True)[1]])[:SAMPLE]
+    found = rewrite(texts.take(codes[firsts]), rf"(?s)^.*?{pattern}.*", r"\1")
+    for place, text in zip(firsts.tolist(), strings(found), strict=True):
+        yield place, text.strip()[:LONGEST_REMARK]
 
 
 def _doubt(line: int, note: str, job: Job) -> None:

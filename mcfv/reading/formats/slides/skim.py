@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints, Progress
-from mcfv.reading.limits import BATCH, TOKENS_A_STEP, check_steps
+from mcfv.reading.limits import TOKENS_A_STEP, check_steps
 from mcfv.reading.text.arrays import (
     Text,
     as_text,
@@ -34,6 +34,8 @@ _NAME = r"[^\W\d]\w*+"
 _STATES = (f"{_NAME}|{_TUPLE}", _NAME, rf"{_NAME}(?: \w++)*+|{_TUPLE}")
 WORDS = [re.compile(rf"({_LABEL}|{state}|{_NUMBER}|\n)") for state in _STATES]
 """The ways to find words: `(0, 1)` may be a state or a step, and `Room 3` one word or two."""
+_BATCH = 20_000
+"""The characters that are split at once. Other visitors wait while a pattern runs."""
 _PERIOD = 840
 """Any step of up to 8 words fits a whole number of times into this many."""
 
@@ -52,15 +54,15 @@ class Words:
     @classmethod
     def of(cls, text: str, pattern: re.Pattern[str], progress: Progress = lambda _: None) -> Self:
         text = f"\n{text.rstrip()}\n"
-        words, gaps, gap, start = [], [], "", 0
+        words, gaps, gap, start, size = [], [], "", 0, 0
         while start < len(text):
-            end = text.find("\n", start + BATCH)
+            end = text.find("\n", start + _BATCH)
             end = len(text) if end < 0 else end
             parts = pattern.split(gap + text[start:end])
             gap, start = parts.pop(), end
             gaps.append(as_text(parts[0::2]))
             words.append(as_text(parts[1::2]))
-            check_steps(sum(map(len, words)), TOKENS_A_STEP)
+            check_steps(size := size + len(words[-1]), TOKENS_A_STEP)
             progress(end / len(text))
         codes, spellings = distinct(pa.concat_arrays(words))
         spellings = map_some(spellings, ~np.asarray(pc.string_is_ascii(spellings)), keyboard)
