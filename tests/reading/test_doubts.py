@@ -104,9 +104,15 @@ PLACES = {
         "A 2 B -1 END 0 B 3 END 0",
         "A+2 -> terminal+0 -> B+3 -> terminal+0",
     ],
-    "If its reward is missing": ["A, 1, B, 2\n" * 4 + "A, 1, B"],
+    "If its reward is missing": ["A, 1, B, 2\n" * 2 + "A, 1, B"],
     "left out, with its note": ["A+1 -> B+2\nTotal reward: 3 (x3)\nB+1"],
-    "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1"],
+    "If it is none, remove it": [
+        "Episodes:\n[('A', 2), ('B', -1)]\n[('B', 1)]\nMy numbers:\n[('A', 1.0), ('B', 0.0)]",
+        "first = [('A', 2), ('B', -1)]\nV = [('A', 1.0), ('B', -1.0)]",
+    ],
+    "counts on from the step above": ["ep,t,s,r\n1,0,A,1\n2,0,A,1\n2,1,B,1\n3,2,B,1"],
+    "unlike the other episode ids": ["ep,s,r\nMon,A,1\nTue,A,1\ntue,B,1"],
+    "If it is several steps": ["C -1, C 5\nC 10 A 5 B -1", "A +1 -> B +2\nB +1 -> A +3 +3"],
     "repeats the header": [
         "ep,time,s,r\n1,0.3,A,1\n1,0.2,B,2\nep,time,s,r\n1,0.5,B,0",
         "ep,s,r\n1,A,1\n,B,2\nep,s,r\n1,B,0\n,C,1",
@@ -115,7 +121,7 @@ PLACES = {
     "read as a terminal state": ["A+1 -> B+2 -> C+2x", "A+1 -> B+2 -> end (3)"],
     "If it is a terminal state": ["A +1 -> Room 7"],
     "is written like a step": ["Home: 1, Discount: 2\nDiscount: 1"],
-    "like those above it": ["A, 1, B, 2\nB, 3\nAnswer: A, 3, B, 2.5"],
+    "like those above it": ["A, 1, B, 2\nB, 3\nAnswer: A, 3, B, 2.5", "A 1 B 2\nA guess: C 3"],
     "a state and an action": ["New York 5 Los Angeles 3\nNew Jersey 2 New York 1"],
     "If it begins a count": ["A 0 B 1 x 3"],
     "read as the end of an episode": ["A, 1, B, -2; C, 5\nB, 3, C, 4"],
@@ -186,6 +192,23 @@ def test_a_comment_over_lists_is_no_header(comment):
 def test_a_question_about_ends_names_the_cell_that_spoils_the_flags():
     with pytest.raises(Ambiguous, match=r'^Line 3: "done" is not true or false.*Nothing marks'):
         load([("", "s,r,done\nA,1,False\nB,2,Ture\nB,1,True")])
+
+
+def test_a_comment_settles_which_of_two_readings_is_meant():
+    text = "[[(0, 0, 0), (1, 5, 1)], [(1, 2, 0), (0, 3, 1)]]"
+    with pytest.raises(Ambiguous):
+        load([("", text)])
+    episodes = load([("", f"# (state, reward, done)\n{text}")]).episodes
+    assert list(episodes) == [[("0", 0), ("1", 5)], [("1", 2), ("0", 3)]]
+
+
+def test_players_who_share_an_episode_id_are_a_question():
+    with pytest.raises(Ambiguous, match='"player" changes'):
+        load([("", "player,ep,s,r\nAnn,1,A,0\nAnn,1,B,5\nBob,1,A,0\nBob,1,B,-5")])
+
+
+def test_names_that_differ_by_a_hyphen_get_a_notice():
+    assert "two states" in load([("", "Check-in, 1, A, 2\nCheck in, 3")]).notices[0]
 
 
 def test_an_answer_that_goes_for_several_lines_names_them_all():

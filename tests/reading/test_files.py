@@ -384,6 +384,15 @@ def test_a_column_that_is_chosen_to_flag_the_ends_must_hold_flags():
         parse("s,r,last\nA,1,maybe\nB,2,yes", episode="last", split="done")
 
 
+def test_a_sheet_with_a_misspelt_header_or_an_odd_name_is_a_question():
+    misspelt = [[*LOG[0][:-1], "Rewrd"], *LOG[1:3]]
+    with pytest.raises(Ambiguous, match='"Tue" lacks a state or a reward'):
+        parse(saved(workbook(Mon=LOG, Tue=misspelt)))
+    for name in ("Averages", "Mine"):
+        with pytest.raises(Ambiguous, match="not alike"):
+            parse(saved(workbook(**{"Day 1": LOG, "Day 2": LOG[:3], name: LOG[:2]})))
+
+
 def test_a_copy_of_a_sheet_is_a_question_but_one_episode_may_happen_twice():
     with pytest.raises(Ambiguous, match='"Log 2": It repeats an earlier sheet'):
         parse(saved(workbook(**{"Log": LOG, "Log 2": LOG})))

@@ -233,7 +233,8 @@ def _runs_of_ids(table: Table, job: Job) -> tuple[Ints, Ints]:
     if (whole := _whole_numbers(names)) is None:
         names = identities(map_some(names, matches(names, "[０-９]"), keyboard))
         ids, is_number = distinct(names)[0], matches(names, r"^\d+$")
-        is_odd = ~is_number & is_number.any()
+        differs_only_in_case = changes(ids) & ~changes(distinct(pc.utf8_lower(names))[0])
+        is_odd = (~is_number & is_number.any()) | differs_only_in_case
     else:
         ids, is_odd = whole, _is_out_of_line(whole, np.diff(heads, append=len(table)))
     for odd in () if job.options.split else np.flatnonzero(is_odd)[:MOST_LISTED]:

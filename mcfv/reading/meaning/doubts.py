@@ -9,7 +9,7 @@ from mcfv.episodes import Flags, Floats
 from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES, SAMPLE
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table
-from mcfv.reading.model import UNUSED_COUNT, Job, ReadError, quote
+from mcfv.reading.model import MOST_LISTED, UNUSED_COUNT, Job, ReadError, quote
 from mcfv.reading.text.arrays import Text, changes, matches, plain, run_lengths, strings
 from mcfv.reading.text.labels import follows
 from mcfv.reading.text.numbers import are_whole, numbers
@@ -79,6 +79,22 @@ def check_begins_an_episode(table: Table, starts: Flags, job: Job) -> None:
         job.doubt(
             f"{table.rows.place(0)} is in the middle of an episode. If another file has its start, "
             "join the files into one."
+        )
+
+
+def check_counts_start_again(table: Table, starts: Flags, job: Job) -> None:
+    """Where most episodes count their steps from 0 or 1, one that counts on has a wrong id."""
+    if (steps := order.steps_of(table)) is None or job.options.split:
+        return
+    firsts = np.flatnonzero(starts)
+    starts_again = steps[firsts] == steps[0]
+    if steps[0] not in (0, 1) or starts_again.mean() <= 0.5:
+        return
+    counts_on = ~starts_again & (steps[firsts] == steps[firsts - 1] + 1)
+    for row in firsts[counts_on][:MOST_LISTED]:
+        job.doubt(
+            f"{table.rows.place(row)} is read as the start of an episode, but counts on from the "
+            "step above. If it is a slip, mend it."
         )
 
 

@@ -16,8 +16,6 @@ _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
 _NOTED_AS_CUT = rf"(?i)^ *\(?(?:{CUT})(?: off| out)?\)? *$"
 _THE_END = r"(?i)^(?:end|terminal|terminated?)$"
-_RARE = 0.2
-"""The share of episodes up to which a way of ending is an exception."""
 _NUMBERED_END = r"(?i:t|end|term\pL*|goal|exit)_?\d+"
 
 
@@ -75,7 +73,7 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
             "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "
             "in B-3. Write a count as (x3)."
         )
-    is_an_exception = is_terminal[lasts].mean() <= _RARE and not table.is_exact
+    is_an_exception = is_terminal[lasts].mean() < 0.5 and not table.is_exact
     for row in np.flatnonzero(is_terminal & is_ordinary[codes] & is_an_exception)[:MOST_LISTED]:
         job.doubt(
             f"{table.rows.place(row)}: {quote(table.state(row))} has no reward, unlike most last "

@@ -35,7 +35,8 @@ def settle(found: Found, job: Job) -> Fit:
         fits = [fit._replace(lists=lists) for lists in found for fit in _of_lists(lists, told)]
         fits = fits or [_nearest(found[0], told, job)]
     if not told and fits[0].letters:
-        fits += _as_remarks_name_them(fits[0], job)
+        named = list(_as_remarks_name_them(fits[0], job))
+        fits = [fit for fit in fits if named and all(_same(fit, n) for n in named)] or fits + named
     fit, *others = [fit for k, fit in enumerate(fits) if not any(_same(fit, f) for f in fits[:k])]
     job.preview = fit.rows.preview()
     if not told and any(_are_transitions(each.rows) for each in fits):

@@ -16,7 +16,7 @@ from mcfv.reading.text.numbers import are_whole, numbers
 
 _SOURCE = re.compile(
     r"(?i)(run|seed|env|environment|worker|agent|actor|trial|game|policy|experiment|session|file"
-    r"|user|student|participant|subject|person|patient|customer|team|group)"
+    r"|user|player|student|participant|subject|person|patient|customer|team|group)"
     r"([ _]?(id|idx|index|num|number|no|name))?"
 )
 """Columns that say where a step came from."""

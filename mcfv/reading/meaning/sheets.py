@@ -13,7 +13,9 @@ from mcfv.reading.text.words import name_steps, role_of
 EVERY_SHEET = "*"
 """No sheet's name can hold this, nor the / that parts several."""
 _MOST_KINDS = 12  # that a question offers
-_NOT_A_LOG = re.compile(r"(?i)^(rewards?|lookup|values?|summary|results?|estimates?|key)\b")
+_NOT_A_LOG = re.compile(
+    r"(?i)(reward|lookup|value|summary|result|estimate|average|mean|total|answer|key)s?\b"
+)
 
 
 def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
@@ -39,7 +41,7 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
     chosen = {name: found for name, found in tables.items() if _has_steps(found, job)} or tables
     kinds: dict[object, list[str]] = defaultdict(list)
     for name, found in chosen.items():
-        kinds[_columns(found), bool(_NOT_A_LOG.match(name))].append(name)
+        kinds[_columns(found), _is_set_apart(name, list(chosen))].append(name)
     if len(kinds) > 1 and not wanted:
         offered = list(kinds.values())[:_MOST_KINDS]
         answers = {listed(names): {"sheet": "/".join(names)} for names in offered}
@@ -50,6 +52,11 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
             job.doubt(
                 f"The sheet {quote(name)} has no header, and is left out. If it holds steps, give "
                 "it a header row."
+            )
+        elif name in tables and name not in chosen and _is_nearly_like(name, tables, chosen):
+            job.doubt(
+                f"The sheet {quote(name)} lacks a state or a reward column, and is left out. If it "
+                "holds steps, name its columns as on the other sheets."
             )
         elif name not in chosen:
             reason = "has no table of steps" if name in shown else "is hidden"
@@ -66,6 +73,20 @@ def doubt_a_copy(sheet: Steps, earlier: list[Steps], job: Job) -> None:
             job.doubt(
                 "It repeats an earlier sheet, and counts too. If it is a copy, choose one sheet."
             )
+
+
+def _is_set_apart(name: str, names: list[str]) -> bool:
+    """Whether a sheet is named like results, or is the only one of three or more with no number."""
+    plain = [each for each in names if not re.search(r"\d", each)]
+    return bool(_NOT_A_LOG.match(name)) or (plain == [name] and len(names) > 2)
+
+
+def _is_nearly_like(name: str, tables: dict[str, Found], chosen: dict[str, Found]) -> bool:
+    """Whether a sheet has the columns of one with steps, but for one name."""
+    own = _columns(tables[name]) or ()
+    others = (_columns(found) or () for found in chosen.values())
+    is_near = any(len(own) == len(other) and len({*own} - {*other}) == 1 for other in others)
+    return is_near and not _NOT_A_LOG.match(name)
 
 
 def _columns(found: Found) -> tuple[str, ...] | None:

@@ -49,9 +49,10 @@ def joined(parts: list[Steps], bins: int | None) -> Episodes:
 
 
 def near_twins(episodes: Episodes) -> str | None:
-    """A notice for two states that differ only in letter case or a full stop at one end."""
+    """A notice for two states that differ only in letter case, a hyphen or a last full stop."""
     names = as_text(episodes.labels)
-    codes = distinct(pc.utf8_trim(pc.utf8_lower(names), "."))[0]
+    plainest = pc.utf8_trim(pc.utf8_lower(names), ".")
+    codes = distinct(rewrite(plainest, r"(\pL)[-_ ](\pL)", r"\1\2"))[0]
     if not len(twins := np.flatnonzero(np.bincount(codes) > 1)):
         return None
     one, other = (quote(names[k]) for k in np.flatnonzero(codes == twins[0])[:2])

@@ -74,6 +74,7 @@ def arrange(found: Found, job: Job, is_alone: bool) -> Steps | None:
     if not is_alone:
         doubts.check_begins_an_episode(table, starts, job)
     table = order.in_order(table, starts, job)
+    doubts.check_counts_start_again(table, starts, job)
     job.progress(0.9)
     if not table.roles["s"]:
         codes = positions(run_lengths(starts))

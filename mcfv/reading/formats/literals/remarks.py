@@ -8,11 +8,20 @@ import numpy as np
 import pyarrow as pa
 
 from mcfv.episodes import Ints
-from mcfv.reading.formats.literals.brackets import Tree
+from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.formats.slides.notes import is_count_or_cut, is_known
 from mcfv.reading.limits import LONGEST_REMARK, NEIGHBOURS, SAMPLE
 from mcfv.reading.model import MOST_LISTED, Job, quote
-from mcfv.reading.text.arrays import Text, as_text, distinct, matches, rewrite, split_lines, strings
+from mcfv.reading.text.arrays import (
+    Text,
+    as_text,
+    distinct,
+    each_matches,
+    matches,
+    rewrite,
+    split_lines,
+    strings,
+)
 from mcfv.reading.text.words import FIELD_LIST, GAMMA, name_steps, note_gamma
 from mcfv.spelling import either
 
@@ -20,6 +29,7 @@ _STEP_IN_A_COMMENT = either(
     r"\[[(\[].*, *-?\d",  # [('A', 1
     r", *-?[\d.]+[)\]]\]",  # , 1)]
 )
+_RESULTS = r"(?i)^(?:v|value|estimate|return|result|expected|answer|solution)s?$"
 _AFTER_A_LIST = r"^[ \t,]*(\([^()\n]*\)|\.\.\.|…|[a-z][a-z ]*(?:\n|$))"
 _BEFORE_A_LIST = r"(\([^()\n]*\))[ \t]*[:=]?[ \t]*$"
 
@@ -39,6 +49,17 @@ def read(tree: Tree, starts: Ints, codes: Ints, around: Text, job: Job) -> None:
     for k, note in _first_of_each_kind(around, codes[:-1], _BEFORE_A_LIST):
         if is_count_or_cut(note.strip("()")):
             _doubt(tree.line_at(starts[k]) + str(around[codes[k]]).count("\n"), note, job)
+
+
+def doubt_other_lists(tree: Tree, roots: Nodes, names: Text, job: Job) -> None:
+    """A list with a name may be no episode, if the one above has none or if it names results."""
+    is_named = each_matches(names, r"^\D+$")
+    is_odd = each_matches(names, _RESULTS)[1:] | (is_named[1:] & ~is_named[:-1])
+    for k in np.flatnonzero(is_odd)[:MOST_LISTED] + 1:
+        job.doubt(
+            f"Line {tree.line(roots, k)}: the list after {quote(names[k])} is read as steps, like "
+            "those above it. If it is none, remove it."
+        )
 
 
 def _read_comments(lines: Text, first_line: int, job: Job) -> None:

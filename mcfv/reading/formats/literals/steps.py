@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from mcfv.episodes import Flags, Ints, count
+from mcfv.reading.formats.literals import remarks
 from mcfv.reading.formats.literals.brackets import Nodes, Tree
 from mcfv.reading.formats.literals.captions import find_data, leave_out, variables
 from mcfv.reading.limits import FIELDS_A_STEP, FIRST_NAMES, LONGEST_REMARK, check_shape, check_steps
@@ -43,8 +44,9 @@ def read(data: bytes, job: Job) -> Found:
     if not len(roots):
         return Rows([], int)
     tree.check_only_data(roots)
-    if name_steps(strings(variables(captions)[:FIRST_NAMES])):
-        return _parallel_lists(tree, _by_name(variables(captions), roots), job)
+    if name_steps(strings((names := variables(captions))[:FIRST_NAMES])):
+        return _parallel_lists(tree, _by_name(names, roots), job)
+    remarks.doubt_other_lists(tree, roots, names, job)
     found = _descend(tree, roots, job)
     if isinstance(found, list):
         if len(found[0].lengths) == len(roots):
@@ -255,8 +257,13 @@ def _by_name(names: Text, nodes: Nodes) -> dict[str, Nodes]:
 def _cells(tree: Tree, nodes: Nodes) -> Text:
     """The values of these nodes, as text."""
     codes, source = distinct(tree.text(nodes))
-    is_broken = matches(source, r"""^\s*["']""") & ~matches(source, rf"^\s*(?:{STRING})\s*$")
+    is_string = matches(source, rf"^\s*(?:{STRING})\s*$")
+    is_broken = matches(source, r"""^\s*["']""") & ~is_string
+    if is_string.any():  # so a curled or a lone quote is a slip
+        is_broken |= matches(source, r"""^\s*[‘“]|["'’”]\s*$""") & ~is_string
     if is_broken.any():
         odd = nodes[is_broken[codes]][:1]
-        raise tree.error(odd, f"a quote or a comma is missing in {quote(tree.text(odd)[0])}")
+        raise tree.error(
+            odd, f"a quote is wrong or a comma is missing in {quote(tree.text(odd)[0])}"
+        )
     return unquote(pa.DictionaryArray.from_arrays(codes, source))

@@ -18,7 +18,7 @@ _A_TASK = re.compile(
         r"(?i:compute|estimate|find|calculate) .*",
     )
 )
-_WORD_LABEL = re.compile(r"[^\W\d_]{3}[^\d]*[:=] ?")
+_WORD_LABEL = re.compile(r"[^\W\d_]\D{2,}[:=] ?")
 _STEP_AS_A_LABEL = re.compile(r"\w+ \d+ ?: ?")
 _AFTER_A_LABEL = re.compile(r"(.+[ :]|[^\w(\[]+)([^\W\d].*)")
 _LIKE_A_LABEL = re.compile(
@@ -32,7 +32,7 @@ _LINK = re.compile(rf"(?:then|and|and then|to|{END}\w*) ")
 _BEFORE_A_NOTE = re.compile(r"(.+?)(\*| \([^\d()]+\))")
 _BEFORE_ITS_REWARD = re.compile(r".+ (r|[rR]eward)")
 _BEFORE_A_MOVE = re.compile(rf".+[ (]({MOVE})\)?")
-_HOLDS_A_STEP = re.compile(rf"(.+?) {NUMBER} .+")
+_HOLDS_A_STEP = re.compile(rf"(.+?) (?:{NUMBER} .+|[-+]{NUMBER})")  # A 1 B, or A +1
 _FIRST_EMOJI = "\U0001f000"
 
 
