@@ -211,6 +211,11 @@ def test_names_that_differ_by_a_hyphen_get_a_notice():
     assert "two states" in load([("", "Check-in, 1, A, 2\nCheck in, 3")]).notices[0]
 
 
+def test_a_missing_last_reward_is_told_once():
+    reading = load([("", "A, 1, B, 2\nB, 1, A, 2\nA, 1, B")], Options(doubts="accept"))
+    assert len(reading.notices) == 1
+
+
 def test_an_answer_that_goes_for_several_lines_names_them_all():
     with pytest.raises(Ambiguous, match=r'"Slide 14".*"Sleep 3"'):
         load([("", "Study 2 Exam 10\nSlide 14\nSleep 3")])

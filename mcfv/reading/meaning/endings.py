@@ -73,13 +73,14 @@ def check_terminals(table: Table, starts: Flags, is_terminal: Flags, job: Job) -
             "terminal state. If it is a step whose reward has lost its sign or comma, mend it, as "
             "in B-3. Write a count as (x3)."
         )
-    is_an_exception = is_terminal[lasts].mean() < 0.5 and not table.is_exact
+    is_an_exception = bool(is_terminal[lasts].mean() < 0.5) and not table.is_exact
     for row in np.flatnonzero(is_terminal & is_ordinary[codes] & is_an_exception)[:MOST_LISTED]:
         job.doubt(
             f"{table.rows.place(row)}: {quote(table.state(row))} has no reward, unlike most last "
             "states, and is read as terminal. If its reward is missing, add it."
         )
-    is_doubtful = is_ordinary | (is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}"))
+    is_doubtful = is_stray & ~is_slip & ~matches(names, f"^{END}|{_DOTS}")
+    is_doubtful = np.where(is_ordinary, not is_an_exception, is_doubtful)  # each is told once
     if (lacks_reward := is_terminal[lasts] & (is_doubtful[codes[lasts]] | starts[lasts])).any():
         job.notices.append(
             f"{name_episodes(np.flatnonzero(lacks_reward))}: the last state, such as "
