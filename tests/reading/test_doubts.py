@@ -216,6 +216,13 @@ def test_a_missing_last_reward_is_told_once():
     assert len(reading.notices) == 1
 
 
+@pytest.mark.parametrize(
+    "text", ["ep,s,r,choice\n1,Old,4,cut", "ep,s,r,terminated,cause\n1,Wait,4,True,timeout"]
+)
+def test_an_action_or_a_cause_of_ending_cuts_no_episode_off(text):
+    assert not load([("", text)]).episodes.cut_off.any()
+
+
 def test_an_answer_that_goes_for_several_lines_names_them_all():
     with pytest.raises(Ambiguous, match=r'"Slide 14".*"Sleep 3"'):
         load([("", "Study 2 Exam 10\nSlide 14\nSleep 3")])

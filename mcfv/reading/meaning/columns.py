@@ -12,15 +12,7 @@ import pyarrow.compute as pc
 from mcfv.episodes import Flags, Floats, Ints
 from mcfv.reading.model import FIELD_ROLES, LOG_OF_TOTALS, Job, ReadError, listed, quote
 from mcfv.reading.rows import Rows
-from mcfv.reading.text.arrays import (
-    Text,
-    as_text,
-    distinct,
-    filled,
-    join,
-    plain,
-    trim,
-)
+from mcfv.reading.text.arrays import Text, as_text, distinct, filled, join, plain, trim
 from mcfv.reading.text.labels import labels
 from mcfv.reading.text.numbers import numbers
 from mcfv.reading.text.words import blanks, role_of

@@ -10,11 +10,11 @@ from mcfv.reading.model import MOST_LISTED, Job, name_episodes, quote
 from mcfv.reading.text.arrays import Text, distinct, matches, plain, rewrite, run_ends
 from mcfv.reading.text.labels import NUMERIC
 from mcfv.reading.text.numbers import are_numbers
-from mcfv.reading.text.words import CUT, END
+from mcfv.reading.text.words import END
 
 _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
-_NOTED_AS_CUT = rf"(?i)^ *\(?(?:{CUT})(?: off| out)?\)? *$"
+_NOTED_AS_CUT = r"(?i)^ *\(?(?:cut[ -]?off|truncated|timed? ?out|time limit)\)? *$"
 _THE_END = r"(?i)^(?:end|terminal|terminated?)$"
 _NUMBERED_END = r"(?i:t|end|term\pL*|goal|exit)_?\d+"
 
@@ -43,7 +43,7 @@ def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
         is_cut = ~ended[lasts] | (is_cut if all("done" in name for name in names) else False)
     if table.rows.cut_off is not None:
         is_cut = is_cut | table.rows.cut_off[lasts]
-    for k in table.roles["_"][:FIRST_NAMES] if table.rows.names else ():
+    for k in table.roles["_"][:FIRST_NAMES] if table.rows.names and not are_known(table) else ():
         if not are_numbers(plain((notes := table.rows.columns[k])[:FIRST_CELLS])).all():
             is_cut = is_cut | matches(plain(notes.take(lasts)), _NOTED_AS_CUT)
     if table.is_blank.any():

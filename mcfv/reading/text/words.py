@@ -32,8 +32,6 @@ HEADING = rf"\b{EPISODE}[ _#]*(?:\d+|(?i:{'|'.join(NUMBER_WORDS)}))\b"
 _TOTALS = r"(?:grand |sub|episode |\d+ )?totals?"
 TOTAL = rf"(?i:{_TOTALS}|sum|return|average|mean|overall|gesamt|summe)\b"
 END = r"(?i:termina|end|done|finish|absorb|goal|stop|exit|t$)"
-CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
-"""How the words for an episode that was cut off begin."""
 MOVE = r"(?i:left|right|up|down|north|south|east|west|forward|back|go|stay|wait|hit|stick|a_?\d)"
 COUNT = "(?i)" + either(
     r"\b(?:count|times|repeats?|freq\w*|occurrences|weight|multiplicity|how many)\b",

@@ -10,7 +10,7 @@ from mcfv.reading.formats.slides.line import Line
 from mcfv.reading.formats.slides.pieces import QUOTED, SIGNS_OF_STEPS, has_separators
 from mcfv.reading.limits import LONGEST_REMARK
 from mcfv.reading.model import Job
-from mcfv.reading.text.words import CUT, GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
+from mcfv.reading.text.words import GAMMA, HEADING, NUMBER_WORDS, TOTAL, note_gamma
 from mcfv.spelling import either
 
 Note = tuple[str, int]
@@ -18,7 +18,8 @@ Note = tuple[str, int]
 _FILLER = r"the|a|an|episode|game|state|here|is|was|it|of|then|reached|reaches"
 _END = r"termina\w*|t|end\w*|done|final|finish\w*|absorb\w*|goal|stop\w*|exit\w*|over|complete\w*"
 _END += r"|wins?|won|los[est]s?|draw|success|fail\w*"
-_CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{CUT})\b.*")
+_CUT = r"cut|cutoff|truncat\w*|time ?(?:out|limit)|timed|incomplete|unfinished"
+_CUT_OFF = re.compile(rf"(?i)(?:(?:{_FILLER}) )*(?:{_CUT})\b.*")
 _MEASURE = rf"{TOTAL}[A-Za-z ]*|G_?\w?|(?i:length|steps)"
 _KNOWN = (
     _CUT_OFF,
