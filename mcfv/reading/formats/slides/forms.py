@@ -23,7 +23,7 @@ from mcfv.spelling import either
 
 _REWARD_IN_A_NAME = re.compile(
     either(
-        rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\. )",  # B-2C or B: 2 C
+        rf".(?:[-+]{AMOUNT}|[:=] {REWARD})(?:[^\d./]|\.\D)",  # B-2C or B: 2 C
         rf".{IN_BRACKETS}.",  # B (2) C
     )
 )
