@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints
-from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES
+from mcfv.reading.limits import FIRST_CELLS
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table, column_named
 from mcfv.reading.meaning.shapes import is_like_ids
@@ -152,8 +152,7 @@ def _unmarked(table: Table, job: Job, is_alone: bool) -> Boundaries:
         if name in splits and wording:
             readings.setdefault(splits[name].tobytes(), name)
     whole, *others = readings.values()
-    named = table.roles["_"][:FIRST_NAMES] if rows.names else []
-    unused = {rows.headings[k]: rows.columns[k] for k in named}
+    unused = {rows.headings[k]: rows.columns[k] for k in table.spare}
     unused.pop(job.options.run or "", None)
     spare = [name for name, column in unused.items() if is_like_ids(column)][:MOST_OFFERED]
     is_whole = rows.starts is not None or table.roles["d"] or len(table) == 1 or not is_alone

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Floats, Ints
+from mcfv.reading.limits import FIRST_NAMES
 from mcfv.reading.model import FIELD_ROLES, LOG_OF_TOTALS, Job, ReadError, listed, quote
 from mcfv.reading.rows import Rows
 from mcfv.reading.text.arrays import Text, as_text, distinct, filled, join, plain, trim
@@ -62,6 +63,11 @@ class Table:
 
     def state(self, row: int | np.integer) -> str:
         return str(self.names[self.codes[row]])
+
+    @property
+    def spare(self) -> list[int]:
+        """The first of the columns that have a name but no role."""
+        return self.roles["_"][:FIRST_NAMES] if self.rows.names else []
 
     @property
     def is_exact(self) -> bool:

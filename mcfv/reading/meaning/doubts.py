@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mcfv.episodes import Flags, Floats
-from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES, SAMPLE
+from mcfv.reading.limits import FIRST_CELLS, SAMPLE
 from mcfv.reading.meaning import order
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import MOST_LISTED, UNUSED_COUNT, Job, ReadError, quote
@@ -33,7 +33,7 @@ def settle(doubts: Sequence[str], job: Job) -> None:
 def check_columns(table: Table, starts: Flags, job: Job) -> None:
     """An unused column must not be the state before the step, nor say how often it happened."""
     rows = table.rows
-    for k in table.roles["_"][:FIRST_NAMES] if rows.names else ():
+    for k in table.spare:
         name = rows.headings[k]
         if not job.options.state and _is_the_state_before(table, k, starts):
             answers = {

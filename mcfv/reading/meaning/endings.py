@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcfv.episodes import Flags
-from mcfv.reading.limits import FIRST_CELLS, FIRST_NAMES
+from mcfv.reading.limits import FIRST_CELLS
 from mcfv.reading.meaning import boundaries
 from mcfv.reading.meaning.columns import Table
 from mcfv.reading.model import MOST_LISTED, Job, name_episodes, quote
@@ -43,7 +43,7 @@ def cut_off(table: Table, starts: Flags, job: Job) -> Flags:
         is_cut = ~ended[lasts] | (is_cut if all("done" in name for name in names) else False)
     if table.rows.cut_off is not None:
         is_cut = is_cut | table.rows.cut_off[lasts]
-    for k in table.roles["_"][:FIRST_NAMES] if table.rows.names and not are_known(table) else ():
+    for k in () if are_known(table) else table.spare:
         if not are_numbers(plain((notes := table.rows.columns[k])[:FIRST_CELLS])).all():
             is_cut = is_cut | matches(plain(notes.take(lasts)), _NOTED_AS_CUT)
     if table.is_blank.any():

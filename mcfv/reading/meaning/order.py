@@ -83,7 +83,7 @@ def _check_not_interleaved(table: Table, starts: Flags, job: Job) -> None:
     if job.options.run or not table.rows.names:
         return
     named = sources(table)
-    for k in named + table.roles["_"][:FIRST_NAMES]:
+    for k in named + table.spare:
         column = table.rows.columns[k][: None if k in named else SAMPLE]
         codes, own_starts = in_turn(column), starts[: len(column)]
         if not (changes(codes) & ~own_starts).any():

@@ -40,20 +40,22 @@ def choose(sheets: dict[str, Found], job: Job) -> dict[str, Found]:
         raise ReadError("No sheet has a header row. Add one, such as episode, state, reward.")
     chosen = {name: found for name, found in tables.items() if _has_steps(found, job)} or tables
     kinds: dict[object, list[str]] = defaultdict(list)
+    apart = _set_apart(list(chosen))
     for name, found in chosen.items():
-        kinds[_columns(found), _is_set_apart(name, list(chosen))].append(name)
+        kinds[_columns(found), name in apart].append(name)
     if len(kinds) > 1 and not wanted:
         offered = list(kinds.values())[:_MOST_KINDS]
         answers = {listed(names): {"sheet": "/".join(names)} for names in offered}
         answers["all of these"] = {"sheet": EVERY_SHEET}
         raise job.ask("The sheets are not alike. Which hold the episodes?", answers)
+    layouts = {_columns(found) or () for found in chosen.values()}
     for name in sheets:
         if name in shown and _lacks_only_a_header(shown[name]):
             job.doubt(
                 f"The sheet {quote(name)} has no header, and is left out. If it holds steps, give "
                 "it a header row."
             )
-        elif name in tables and name not in chosen and _is_nearly_like(name, tables, chosen):
+        elif name in tables and name not in chosen and _is_nearly_like(name, tables[name], layouts):
             job.doubt(
                 f"The sheet {quote(name)} lacks a state or a reward column, and is left out. If it "
                 "holds steps, name its columns as on the other sheets."
@@ -75,17 +77,17 @@ def doubt_a_copy(sheet: Steps, earlier: list[Steps], job: Job) -> None:
             )
 
 
-def _is_set_apart(name: str, names: list[str]) -> bool:
-    """Whether a sheet is named like results, or is the only one of three or more with no number."""
-    plain = [each for each in names if not re.search(r"\d", each)]
-    return bool(_NOT_A_LOG.match(name)) or (plain == [name] and len(names) > 2)
+def _set_apart(names: list[str]) -> set[str]:
+    """The sheets named like results, and the only one of three or more that has no number."""
+    plain = [name for name in names if not re.search(r"\d", name)]
+    odd = plain if len(plain) == 1 and len(names) > 2 else []
+    return {*filter(_NOT_A_LOG.match, names), *odd}
 
 
-def _is_nearly_like(name: str, tables: dict[str, Found], chosen: dict[str, Found]) -> bool:
+def _is_nearly_like(name: str, sheet: Found, layouts: set[tuple[str, ...]]) -> bool:
     """Whether a sheet has the columns of one with steps, but for one name."""
-    own = _columns(tables[name]) or ()
-    others = (_columns(found) or () for found in chosen.values())
-    is_near = any(len(own) == len(other) and len({*own} - {*other}) == 1 for other in others)
+    own = _columns(sheet) or ()
+    is_near = any(len(own) == len(other) and len({*own} - {*other}) == 1 for other in layouts)
     return is_near and not _NOT_A_LOG.match(name)
 
 

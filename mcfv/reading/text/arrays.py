@@ -58,6 +58,11 @@ def rewrite(text: Text, pattern: str, replacement: str) -> Text:
     return pc.replace_substring_regex(text, pattern, replacement)
 
 
+def stems_of(text: Text) -> Text:
+    """What `s1` and `s25` have in common, or `Episode 1` and `Episode 2`."""
+    return rewrite(text, "[0-9]+", "0")
+
+
 def each_matches(text: Text, pattern: str) -> Flags:
     """The same as `matches`, but quick where few cells differ. Outer spaces don't count."""
     codes, values = distinct(text)

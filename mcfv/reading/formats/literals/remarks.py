@@ -20,6 +20,7 @@ from mcfv.reading.text.arrays import (
     matches,
     rewrite,
     split_lines,
+    stems_of,
     strings,
 )
 from mcfv.reading.text.words import FIELD_LIST, GAMMA, name_steps, note_gamma
@@ -75,7 +76,7 @@ def _read_comments(lines: Text, first_line: int, job: Job) -> None:
 def _first_of_each_kind(texts: Text, codes: Ints, pattern: str) -> Iterator[tuple[int, str]]:
     """Where the pattern's group is found and what it holds, once for texts alike but for digits."""
     places = np.flatnonzero(matches(texts, pattern)[codes])
-    kinds = distinct(rewrite(texts, r"\d+", "0"))[0][codes[places]] if len(places) else places
+    kinds = distinct(stems_of(texts))[0][codes[places]] if len(places) else places
     firsts = np.sort(places[np.unique(kinds, return_index=True)[1]])[:SAMPLE]
     found = rewrite(texts.take(codes[firsts]), rf"(?s)^.*?{pattern}.*", r"\1")
     for place, text in zip(firsts.tolist(), strings(found), strict=True):

@@ -5,7 +5,7 @@
     along   the notations `A, 1, B, 2` and `A+1 -> B+2`, with the `forms` of a step
     apart   the notations that list rewards apart, or name each field
     lists   what a notation found, checked against the rest of the page, and its `doubts`
-    regular a short cut for long texts that a program wrote
+    regular a short cut for long texts that a program wrote, which `skim` cuts into words
 
 Every notation that accounts for the whole page is passed on, so that none wins by a guess.
 """

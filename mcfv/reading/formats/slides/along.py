@@ -227,9 +227,9 @@ def _each_line(
 
 def _failure(page: Page, at: int, read: int, misfit: Misfit, split: Split, parse: Parse) -> Failure:
     """Why the line at this index fails, and how well the notation fits the lines around it."""
+    parts = split(page.lines[at].steps)[:FIRST_CELLS]  # first, while `split` still has it cached
     later = [line.steps for line in page.lines[at + 1 : at + NEIGHBOURS]]
     fitting = sum(fits(parse, text, split(text)) for text in later if len(text) < LONGEST_REMARK)
-    parts = split(page.lines[at].steps)[:FIRST_CELLS]
     is_wrongly_cut = any(map(has_separators, parts))
     is_like_steps = any(part[-1:].isdigit() for part in parts)
     is_like_a_title = fitting and not read and not is_like_steps

@@ -14,11 +14,19 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mcfv.episodes import Flags, Ints
-from mcfv.reading.formats.slides.skim import WORDS, Words, stems_of
+from mcfv.reading.formats.slides.skim import WORDS, Words
 from mcfv.reading.limits import FIELDS_A_STEP, check_steps
 from mcfv.reading.model import MOST_LISTED, Job, ReadError
 from mcfv.reading.rows import Lists
-from mcfv.reading.text.arrays import Text, changes, distinct, matches, positions, run_lengths
+from mcfv.reading.text.arrays import (
+    Text,
+    changes,
+    distinct,
+    matches,
+    positions,
+    run_lengths,
+    stems_of,
+)
 from mcfv.reading.text.words import HEADING
 
 Parse: TypeAlias = Callable[[str, Job], list[Lists]]

@@ -19,8 +19,8 @@ from mcfv.reading.text.arrays import (
     map_some,
     matches,
     positions,
-    rewrite,
     run_lengths,
+    stems_of,
     strings,
 )
 from mcfv.reading.text.words import HEADING
@@ -96,8 +96,3 @@ class Words:
     def text(self, places: Ints) -> str:
         words = self.spellings.take(self.codes[places])
         return "".join(strings(join([self.gaps.take(places), words], "")))[1:].rpartition("\n")[0]
-
-
-def stems_of(words: Text) -> Text:
-    """What `s1` and `s25` have in common, or `Episode 1` and `Episode 2`."""
-    return rewrite(words, "[0-9]+", "0")
