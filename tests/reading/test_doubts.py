@@ -76,11 +76,14 @@ PLACES = {
         "A 1 C 2\nB : C -1",
         "Episode 1: A +1 C +2\nEpisode 2: B : C -1",
     ],
+    'a slip for "Main street"': ["Main street, 1, Park, 2\nMain street, 0, Main stret, 3"],
     'a slip for "Study"': [
         *(f"Study, 1, Rest, 2\nStudy, 0, {slip}, 3" for slip in ("Stduy", "Stuy", "Studdy")),
         "ep,s,r\n1,Study,1\n1,Study,2\n2,Stuyd,0",
     ],
     "write its list that often": [
+        *(f"[('A', 1), ('B', 2)] {note}\n[('A', 3)]" for note in ("Truncated", "- twice")),
+        "twice: [('A', 1), ('B', 2)]\n[('A', 3)]",
         *(
             f"Episode 1: [('A', 1), ('B', 2)] {note}\nEpisode 2: [('A', 3)]"
             for note in (
@@ -101,12 +104,14 @@ PLACES = {
         "ep,s,r,note\n1,A,1,twice\n2,A,3,",
     ],
     "is read as going on after": [
+        *(f"A+1 -> {end}+0 -> B+3 -> {end}+0" for end in ("T", "Done")),
         "A 2 B -1 END 0 B 3 END 0",
         "A+2 -> terminal+0 -> B+3 -> terminal+0",
     ],
     "If its reward is missing": ["A, 1, B, 2\n" * 2 + "A, 1, B"],
     "left out, with its note": ["A+1 -> B+2\nTotal reward: 3 (x3)\nB+1"],
     "If it is none, remove it": [
+        *(f"[('A', 2), ('B', 1)]\n{words}\n[('A', 3)]" for words in ("V(s):", "Estimated values")),
         "Episodes:\n[('A', 2), ('B', -1)]\n[('B', 1)]\nMy numbers:\n[('A', 1.0), ('B', 0.0)]",
         "first = [('A', 2), ('B', -1)]\nV = [('A', 1.0), ('B', -1.0)]",
     ],

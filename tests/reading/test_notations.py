@@ -575,6 +575,7 @@ def test_asks_when_two_readings_remain(text, expected):
         ('Line 2: "Average 3" is not data', "[[('A', 1)],\nAverage 3\n[('B', 1)]]"),
         ("a quote is wrong", *(f"[('A', 1), ({b}, 2)]" for b in ("‘B’", "“B”", "B'"))),
         ("a comma is missing in", "A: 1, A: 0.5.B: 2, A: 1", "A+1, A+0.5.B+2, A+1"),
+        ("a comma is missing in", "A+1 1/2 -> B+2", "A 1 -> B 0.5.C 2 -> A 1"),
         ("not opened", "[('A', 1)]]"),
         ("does not match", '{"r": [[1], [2]], "ep": []}', '{"states": ["A"], "rewards": [1, 2]}'),
         ("twice", '[{"s": "A", "r": 1, "r": 2}]'),

@@ -16,7 +16,7 @@ from mcfv.reading.text.numbers import are_whole, numbers
 from mcfv.reading.text.words import COUNT, GAMMA_NAME, blanks
 
 _FROM_RESET = r"^\(.*, \{.*\}\)$"
-_WORD = r"^\p{Latin}\p{Ll}{3,19}$"
+_WORD = r"^\p{Latin}[\p{Ll} ]{3,19}$"
 """Shorter words, and codes such as `LRLL` or `s12`, often differ by a letter on purpose."""
 _A_COUNT = r"(?i)^ *(?:\([x×] ?\d+\)|\(?(?:twice|thrice|\d+ times)\)?) *$"
 _MOST_ASKED = 3

@@ -15,7 +15,7 @@ from mcfv.reading.text.words import END
 _DOTS = r"^(\.\.\.|…)$"
 _PLAIN_WORDS = r"^[(\[<]?\pL[\pL '_]*[)\]>]?$|^[^[:ascii:]]$"
 _NOTED_AS_CUT = r"(?i)^ *\(?(?:cut[ -]?off|truncated|timed? ?out|time limit)\)? *$"
-_THE_END = r"(?i)^(?:end|terminal|terminated?)$"
+_THE_END = rf"(?i)^{END}[a-z]*$"
 _NUMBERED_END = r"(?i:t|end|term\pL*|goal|exit)_?\d+"
 
 

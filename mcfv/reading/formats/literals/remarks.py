@@ -18,6 +18,7 @@ from mcfv.reading.text.arrays import (
     distinct,
     each_matches,
     matches,
+    plain,
     rewrite,
     split_lines,
     stems_of,
@@ -31,8 +32,10 @@ _STEP_IN_A_COMMENT = either(
     r", *-?[\d.]+[)\]]\]",  # , 1)]
 )
 _RESULTS = r"(?i)^(?:v|value|estimate|return|result|expected|answer|solution)s?$"
-_AFTER_A_LIST = r"^[ \t,]*(\([^()\n]*\)|\.\.\.|…|[a-z][a-z ]*(?:\n|$))"
-_BEFORE_A_LIST = r"(\([^()\n]*\))[ \t]*[:=]?[ \t]*$"
+_IN_BRACKETS, _WORDS = r"\([^()\n]*\)", r"\pL[\pL ]*"
+_AFTER_A_LIST = rf"^[ \t,;-]*({_IN_BRACKETS}|\.\.\.|…|{_WORDS}(?:\n|$))"
+_BEFORE_A_LIST = rf"({_IN_BRACKETS}|{_WORDS})[ \t]*[:=]?[ \t]*$"
+_LINE_OF_WORDS = r"[^\d\n]*\pL[^\d\n]*\s*$"
 
 
 def read(tree: Tree, starts: Ints, codes: Ints, around: Text, job: Job) -> None:
@@ -52,13 +55,16 @@ def read(tree: Tree, starts: Ints, codes: Ints, around: Text, job: Job) -> None:
             _doubt(tree.line_at(starts[k]) + str(around[codes[k]]).count("\n"), note, job)
 
 
-def doubt_other_lists(tree: Tree, roots: Nodes, names: Text, job: Job) -> None:
-    """A list with a name may be no episode, if the one above has none or if it names results."""
+def doubt_other_lists(tree: Tree, roots: Nodes, captions: Text, names: Text, job: Job) -> None:
+    """A list under words may be no episode, if the one above has none or if they name results."""
     is_named = each_matches(names, r"^\D+$")
+    is_named |= matches(captions.dictionary, rf"\n{_LINE_OF_WORDS}")[np.asarray(captions.indices)]
+    is_named[0] |= matches(plain(captions[:1]), f"^{_LINE_OF_WORDS}")[0]
     is_odd = each_matches(names, _RESULTS)[1:] | (is_named[1:] & ~is_named[:-1])
     for k in np.flatnonzero(is_odd)[:MOST_LISTED] + 1:
+        words = str(captions[k]).strip().rpartition("\n")[2]
         job.doubt(
-            f"Line {tree.line(roots, k)}: the list after {quote(names[k])} is read as steps, like "
+            f"Line {tree.line(roots, k)}: the list after {quote(words)} is read as steps, like "
             "those above it. If it is none, remove it."
         )
 

@@ -46,7 +46,7 @@ def read(data: bytes, job: Job) -> Found:
     tree.check_only_data(roots)
     if name_steps(strings((names := variables(captions))[:FIRST_NAMES])):
         return _parallel_lists(tree, _by_name(names, roots), job)
-    remarks.doubt_other_lists(tree, roots, names, job)
+    remarks.doubt_other_lists(tree, roots, captions, names, job)
     found = _descend(tree, roots, job)
     if isinstance(found, list):
         if len(found[0].lengths) == len(roots):

@@ -27,8 +27,8 @@ _REWARD_IN_A_NAME = re.compile(
         rf".{IN_BRACKETS}.",  # B (2) C
     )
 )
-_ENDS_IN_A_NUMBER = re.compile(r" \d+$")
-_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT} ")
+_ENDS_IN_A_NUMBER = re.compile(r"[-+ ]\d+$")
+_NUMBER_IN_A_NAME = re.compile(rf" {AMOUNT}(?: |\.\D)")
 _NAME_AND_MARK = either(
     r"[sar](?:_?\d+|_t|[₀-₉]+)? ?=",  # s= or r_1 =
     r"(?:state|action|reward)(?: ?[=:]| )",
